@@ -1,0 +1,51 @@
+"""Our error and warning, and the means to say where in a file they arose."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+_place: ContextVar[str] = ContextVar("place", default="")
+
+
+class EAEError(ValueError):
+    """Input or settings that we cannot use. The message names the cause."""
+
+
+class EAEWarning(UserWarning):
+    """Something odd that costs one annotation or one Doc, and not the batch."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(_place.get() + message, EAEWarning, stacklevel=2)
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` in front of our errors and warnings from inside the block."""
+    token = _place.set(f"{_place.get()}{place}: ")
+    try:
+        yield
+    except EAEError as error:
+        raise EAEError(f"{place}: {error}") from None
+    finally:
+        _place.reset(token)
+
+
+def validate(schema: type[Schema], value: object) -> Schema:
+    """Parse `value`, or raise an error that names the first bad fields."""
+    if not isinstance(value, dict):
+        raise EAEError(f"expected keys with values, but found {value!r:.60}")
+    try:
+        return schema.model_validate(value)
+    except ValidationError as error:
+        faults = [
+            f"field '{'.'.join(map(str, fault['loc']))}': {fault['msg']}"
+            for fault in error.errors()[:3]
+        ]
+        raise EAEError("; ".join(faults)) from None

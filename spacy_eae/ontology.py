@@ -1,0 +1,136 @@
+"""Event types with their roles, slot counts and templates: learnt from data, or given in a file."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import yaml
+from pydantic import BaseModel, ConfigDict, Field
+from spacy.tokens import Doc
+
+from .errors import EAEError, located, validate, warn
+from .events import covering_span, stored_events
+
+PLACEHOLDER = re.compile(r"\{\s*([^{}\s][^{}]*?)\s*\}")
+MAX_SLOTS = 32
+# A role gets the fewest slots that hold this share of its arguments, so that one long list
+# does not lengthen every prompt.
+SLOT_COVERAGE = 0.98
+DEFAULT_MAX_SPAN = 10
+
+
+@dataclass(frozen=True)
+class EventType:
+    """roles: Slots by role. max_span: The longest argument, in tokens."""
+
+    roles: dict[str, int]
+    template: str | None
+    max_span: int
+
+
+Ontology = dict[str, EventType]
+
+
+class GivenType(BaseModel):
+    """An entry of an ontology file. What it leaves out comes from the training data."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+    template: str | None = None
+    roles: dict[str, Annotated[int, Field(ge=1, le=MAX_SLOTS)]] | None = None
+    max_span: Annotated[int, Field(ge=1)] | None = None
+
+
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """PyYAML would let a repeated type or role replace the first without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise EAEError(f"line {key.start_mark.line + 1}: '{key.value}' is given twice")
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def read_ontology(path: str | Path) -> dict[str, GivenType]:
+    with located(path):
+        try:
+            with open(path, "rb") as file:
+                entries = yaml.load(file, _UniqueKeyLoader)
+        except (OSError, yaml.YAMLError) as error:
+            raise EAEError(f"cannot read the ontology: {error}") from None
+        return parse_ontology({} if entries is None else entries)
+
+
+def parse_ontology(entries: object) -> dict[str, GivenType]:
+    if not isinstance(entries, dict) or not all(isinstance(name, str) for name in entries):
+        raise EAEError("an ontology maps each event type's name to its 'template' and 'roles'")
+    given = {}
+    for name, entry in entries.items():
+        with located(f"event type '{name}'"):
+            given[name] = parsed = validate(GivenType, {} if entry is None else entry)
+            if set("{}") & set(PLACEHOLDER.sub("", parsed.template or "")):
+                raise EAEError("the template has a brace that encloses no role")
+            for role in PLACEHOLDER.findall(parsed.template or ""):
+                if parsed.roles is not None and role not in parsed.roles:
+                    raise EAEError(f"the template names {{{role}}}, which 'roles' lacks")
+    return given
+
+
+def learn_ontology(docs: Iterable[Doc], given: Mapping[str, GivenType]) -> Ontology:
+    """Fill in from annotated Docs whatever `given` leaves open."""
+    fillers: dict[str, dict[str, list[int]]] = {name: defaultdict(list) for name in given}
+    longest = 0
+    for doc in docs:
+        for trigger, arguments in stored_events(doc) or ():
+            by_role = fillers.setdefault(trigger.label, defaultdict(list))
+            distinct = {(arg.label, arg.start, arg.end) for arg in arguments}
+            for role, count in Counter(role for role, _, _ in distinct).items():
+                by_role[role].append(count)
+            for _, start, end in distinct:
+                longest = max(longest, len(covering_span(doc, start, end)))
+    _check_letter_case(fillers, "Event types")
+    ontology = {}
+    for name in sorted(fillers):
+        entry = given.get(name, GivenType())
+        slots = _slots(entry, fillers[name])
+        _check_letter_case({*slots, *fillers[name]}, f"Roles of '{name}'")
+        if foreign := sorted(set(fillers[name]) - set(slots)):
+            warn(
+                f"The training data gives '{name}' the roles {foreign}, which the ontology does "
+                "not list, so they will not be learnt. Add them to that type's 'roles'."
+            )
+        max_span = entry.max_span or longest or DEFAULT_MAX_SPAN
+        ontology[name] = EventType(slots, entry.template, max_span)
+    return ontology
+
+
+def role_names(ontology: Ontology) -> list[str]:
+    """Every role once, sorted. Event types share a role by its name."""
+    return sorted({role for event_type in ontology.values() for role in event_type.roles})
+
+
+def _slots(entry: GivenType, fillers: Mapping[str, list[int]]) -> dict[str, int]:
+    if entry.roles is not None:
+        return dict(entry.roles)
+    slots = dict(Counter(PLACEHOLDER.findall(entry.template or "")))
+    for role in sorted(fillers):
+        counts, needed = fillers[role], slots.get(role, 1)
+        wanted = SLOT_COVERAGE * sum(counts)
+        while needed < MAX_SLOTS and sum(min(count, needed) for count in counts) < wanted:
+            needed += 1
+        slots[role] = needed
+    return slots
+
+
+def _check_letter_case(names: Iterable[str], what: str) -> None:
+    seen: dict[str, str] = {}
+    for name in sorted(names):
+        if (other := seen.setdefault(name.strip().casefold(), name)) != name:
+            warn(
+                f"{what} '{other}' and '{name}' differ only in case or spacing, and are learnt "
+                "as two. If they are one, spell it alike in the data and the ontology."
+            )

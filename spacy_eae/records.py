@@ -1,0 +1,207 @@
+"""Our JSON form of a Doc with its events."""
+
+import json
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from .errors import EAEError, located, validate, warn
+from .events import (
+    Mention,
+    StoredEvent,
+    covering_span,
+    register_extensions,
+    store,
+    store_events,
+    store_triggers,
+    stored,
+    stored_events,
+)
+
+RECORD_KEY = "spacy_eae.record"
+CANDIDATES_KEY = "candidates"
+
+Range = tuple[StrictInt, StrictInt]
+Label = Annotated[str, Field(min_length=1)]
+Score = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class _Quote(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    start: StrictInt
+    end: StrictInt
+    text: str | None = None
+
+
+class _Argument(_Quote):
+    role: Label
+    score: Score | None = None
+
+
+class _Event(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    type: Label
+    trigger: _Quote
+    score: Score | None = None
+    arguments: list[_Argument] = []
+
+
+class _Record(BaseModel):
+    id: StrictStr | StrictInt | None = None
+    text: Annotated[str, Field(min_length=0)]  # the bound makes pydantic refuse lone surrogates
+    events: list[_Event] | None = None
+    tokens: list[Range] | None = None
+    sentences: list[Range] | None = None
+    candidates: list[Range] | None = None
+    meta: Any = None
+
+
+def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
+    """Build a Doc, with its triggers and events, from a record. No component is run.
+
+    nlp: Gives the vocab, and the tokenizer if the record has no `tokens`.
+    record: A dict in the form that docs/data.md describes.
+    """
+    register_extensions()
+    parsed = validate(_Record, record)
+    _report_unknown_keys(record)
+    doc = _tokenize(nlp, parsed)
+    if parsed.sentences is not None:
+        _mark_sentences(doc, parsed.text, parsed.sentences)
+    if parsed.candidates is not None:
+        doc.spans[CANDIDATES_KEY] = [
+            _span(doc, parsed.text, _Quote(start=start, end=end), f"candidates.{i}")
+            for i, (start, end) in enumerate(parsed.candidates)
+        ]
+    if parsed.events is not None:
+        events = [_event(doc, parsed.text, e, f"events.{i}") for i, e in enumerate(parsed.events)]
+        events.sort(key=lambda event: event.trigger[:2])
+        store_events(doc, events)
+        store_triggers(doc, [event.trigger for event in events])
+    store(
+        doc,
+        RECORD_KEY,
+        # As JSON text, since msgpack cannot hold every JSON value.
+        passed=json.dumps({key: record[key] for key in ("id", "meta") if key in record}),
+        tokenizer_length=len(doc) if parsed.tokens is None else None,
+    )
+    return doc
+
+
+def to_record(doc: Doc) -> dict[str, Any]:
+    """The JSON form of a Doc and its events, which `from_record` reads back."""
+    text, passed = doc.text, passed_through(doc)
+    record: dict[str, Any] = {"id": passed["id"]} if "id" in passed else {}
+    record["text"] = text
+    events = stored_events(doc)
+    if events is not None:
+        record["events"] = [_event_record(text, event) for event in events]
+    # A record that came without tokens leaves without them, unless it was retokenized.
+    if stored(doc, RECORD_KEY).get("tokenizer_length") != len(doc):
+        record["tokens"] = [[token.idx, token.idx + len(token)] for token in doc]
+    if len(doc) > 1 and doc.has_annotation("SENT_START"):
+        record["sentences"] = [[sent.start_char, sent.end_char] for sent in doc.sents]
+    if CANDIDATES_KEY in doc.spans:
+        record["candidates"] = [[s.start_char, s.end_char] for s in doc.spans[CANDIDATES_KEY]]
+    return record | passed
+
+
+def passed_through(doc: Doc) -> dict[str, Any]:
+    """The `id` and `meta` of the record that a Doc came from, as far as it had them."""
+    return json.loads(stored(doc, RECORD_KEY).get("passed", "{}"))
+
+
+def _event_record(text: str, event: StoredEvent) -> dict[str, Any]:
+    def quote(mention: Mention) -> dict[str, Any]:
+        start, end = mention.start, mention.end
+        return {"start": start, "end": end, "text": text[start:end]}
+
+    def score(mention: Mention) -> dict[str, float]:
+        return {} if mention.score is None else {"score": mention.score}
+
+    return {
+        "type": event.trigger.label,
+        "trigger": quote(event.trigger),
+        **score(event.trigger),
+        "arguments": [{"role": arg.label, **quote(arg), **score(arg)} for arg in event.arguments],
+    }
+
+
+def _report_unknown_keys(record: dict[str, Any]) -> None:
+    unknown = [str(key) for key in record if key not in _Record.model_fields]
+    for key in unknown:
+        if (known := key.strip().lower()) in _Record.model_fields:
+            raise EAEError(f"field '{key}': write it as '{known}'")
+    if unknown:
+        warn(f"The keys {unknown} are not part of the format. Move them into 'meta' to keep them.")
+
+
+def _tokenize(nlp: Language, record: _Record) -> Doc:
+    text = record.text
+    if record.tokens is None:
+        if len(text) > nlp.max_length:
+            raise EAEError(f"the text has more than {nlp.max_length:,} characters; split it")
+        return nlp.make_doc(text)
+    words: list[str] = []
+    spaces: list[bool] = []
+    done = 0
+    for i, (start, end) in enumerate([*record.tokens, (len(text), len(text))]):
+        if i < len(record.tokens) and not done <= start < end <= len(text):
+            raise EAEError(
+                f"field 'tokens.{i}': [{start}, {end}] is empty, out of order or outside the text"
+            )
+        gap = text[done:start]
+        if gap.strip():
+            raise EAEError(f"field 'tokens': no token covers {gap!r:.40} at character {done}")
+        if words and gap.startswith(" "):
+            spaces[-1], gap = True, gap[1:]
+        for word in filter(None, (gap, text[start:end])):
+            words.append(word)
+            spaces.append(False)
+        done = end
+    return Doc(nlp.vocab, words=words, spaces=spaces)
+
+
+def _mark_sentences(doc: Doc, text: str, sentences: Sequence[Range]) -> None:
+    starts = {0}
+    for i, (start, end) in enumerate(sentences):
+        starts.add(_span(doc, text, _Quote(start=start, end=end), f"sentences.{i}").start)
+    # Token.is_sent_start scans the whole Doc each time it is set.
+    flags = doc.to_array("SENT_START").astype("int64")
+    flags[:] = -1
+    if len(doc):
+        flags[list(starts)] = 1
+        doc.from_array(["SENT_START"], flags.astype("uint64"))
+
+
+def _event(doc: Doc, text: str, event: _Event, field: str) -> StoredEvent:
+    _span(doc, text, event.trigger, f"{field}.trigger")
+    for i, argument in enumerate(event.arguments):
+        _span(doc, text, argument, f"{field}.arguments.{i}")
+    return StoredEvent(
+        Mention(event.trigger.start, event.trigger.end, event.type, event.score),
+        [Mention(arg.start, arg.end, arg.role, arg.score) for arg in event.arguments],
+    )
+
+
+def _span(doc: Doc, text: str, quote: _Quote, field: str) -> Span:
+    """Check offsets against the text and the tokens, and return the tokens that they cover."""
+    start, end = quote.start, quote.end
+    with located(f"field '{field}'"):
+        if not 0 <= start < end <= len(text):
+            raise EAEError(f"{start}-{end} is empty or outside the text of {len(text)} characters")
+        if quote.text is not None and quote.text != text[start:end]:
+            raise EAEError(
+                f"characters {start}-{end} are {text[start:end]!r:.60}, not {quote.text!r:.60}. "
+                "Offsets count Unicode characters from 0, and ends are exclusive."
+            )
+        span = covering_span(doc, start, end)
+        if (span.start_char, span.end_char) != (start, end):
+            warn(
+                f"{text[start:end]!r:.60} ({start}-{end}) does not align with the tokens of "
+                f"{span.text!r:.60}. Correct the offsets, or give the record its own 'tokens'."
+            )
+    return span
