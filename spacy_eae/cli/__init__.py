@@ -1,0 +1,21 @@
+"""The `spacy-eae` command."""
+
+import typer
+
+from .common import run_app
+from .convert import convert
+from .evaluate import evaluate
+from .score import score
+
+app = typer.Typer(
+    help="Document-level event argument extraction for spaCy.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+for command in (convert, evaluate, score):
+    app.command()(command)
+
+
+def main() -> None:
+    run_app(app, prog_name="spacy-eae")

@@ -1,0 +1,48 @@
+"""RAMS 1.0 (Ebner et al., 2020). Its token offsets have inclusive ends."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from ..errors import EAEError, located
+from .files import Located, typed_lines
+from .tokens import TokenDocument
+
+_ROLE_PREFIX = re.compile(r"^evt\d+arg\d+")
+
+
+class _Passage(BaseModel):
+    doc_key: str
+    sentences: list[list[str]]
+    evt_triggers: list[tuple[int, int, Annotated[list[tuple[str, float]], Field(min_length=1)]]]
+    gold_evt_links: list[tuple[tuple[int, int], tuple[int, int], str]]
+
+
+def read_rams(path: Path) -> Iterator[Located]:
+    for place, passage in typed_lines(path, _Passage, "rams"):
+        with located(place):
+            record = _record(passage)
+        yield place, record
+
+
+def _record(passage: _Passage) -> dict[str, Any]:
+    document = TokenDocument(passage.doc_key)
+    for words in passage.sentences:
+        document.add_sentence(words)
+    triggers = {trigger[:2] for trigger in passage.evt_triggers}
+    for trigger, _, role in passage.gold_evt_links:
+        if trigger not in triggers:
+            raise EAEError(f"the link '{role}' names a trigger, {trigger}, not in 'evt_triggers'")
+    for first, last, types in passage.evt_triggers:
+        document.add_event(
+            (first, last + 1, types[0][0]),
+            [
+                (span[0], span[1] + 1, _ROLE_PREFIX.sub("", role))
+                for trigger, span, role in passage.gold_evt_links
+                if trigger == (first, last)
+            ],
+        )
+    return document.record()

@@ -1,0 +1,124 @@
+"""Corpus readers for `spacy train`. Their Examples have gold tokens and gold triggers."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from ..errors import EAEError
+from ..events import (
+    Mention,
+    StoredEvent,
+    covering_span,
+    store_events,
+    stored_events,
+    without_arguments,
+)
+from . import read
+
+Reader = Callable[[Language], Iterator[Example]]
+
+
+@registry.readers("spacy_eae.Documents.v1")
+def make_document_reader(path: Path | None) -> Reader:
+    """Whole documents from a `.spacy` or `.jsonl` file, for scoring."""
+    return partial(_documents, path)
+
+
+@registry.readers("spacy_eae.Passages.v1")
+def make_passage_reader(
+    path: Path | None,
+    context: int,
+    spread: int = 30,
+    oversample: int = 1,
+    join_same_text: bool = False,
+) -> Reader:
+    """A passage for each group of nearby events, so that a batch mixes many documents.
+
+    context: Words kept on each side; at least the component's `context`.
+    spread: The most tokens from a group's first trigger to its last. 0 parts all but twins.
+    oversample: How often an epoch shows a passage with several events.
+    join_same_text: Pool the events of Docs with equal text, as RAMS lists one event a record.
+    """
+    if oversample < 1 or min(context, spread) < 0:
+        raise EAEError("oversample must be at least 1, and context and spread at least 0.")
+    return partial(_passages, path, context, spread, oversample, join_same_text)
+
+
+def _documents(path: Path | None, nlp: Language) -> Iterator[Example]:
+    for doc in _read(path, nlp):
+        yield Example(without_arguments(doc), doc)
+
+
+def _passages(
+    path: Path | None,
+    context: int,
+    spread: int,
+    oversample: int,
+    join_same_text: bool,
+    nlp: Language,
+) -> Iterator[Example]:
+    docs = _read(path, nlp)
+    for doc in _joined(docs) if join_same_text else docs:
+        for events in _groups(doc, spread):
+            passage = _passage(doc, events, context)
+            example = Example(without_arguments(passage), passage)
+            yield from [example] * (oversample if len(events) > 1 else 1)
+
+
+def _read(path: Path | None, nlp: Language) -> Iterator[Doc]:
+    if path is None:
+        raise EAEError("A corpus has no path. Pass --paths.train and --paths.dev.")
+    return read(path, nlp)
+
+
+def _joined(docs: Iterable[Doc]) -> Iterable[Doc]:
+    by_text: dict[str, Doc] = {}
+    for doc in docs:
+        first = by_text.setdefault(doc.text, doc)
+        known = stored_events(first) or []
+        store_events(first, known + [e for e in stored_events(doc) or () if e not in known])
+    return by_text.values()
+
+
+def _groups(doc: Doc, spread: int) -> list[list[StoredEvent]]:
+    groups: list[list[StoredEvent]] = []
+    limit = -1
+    for event in stored_events(doc) or ():
+        start = covering_span(doc, event.trigger.start, event.trigger.end).start
+        if start > limit:
+            groups.append([])
+            limit = start + spread
+        groups[-1].append(event)
+    return groups
+
+
+def _passage(doc: Doc, events: Sequence[StoredEvent], context: int) -> Doc:
+    """The text around some events. It keeps all their arguments; windows are cut from it later."""
+    mentions = [mention for event in events for mention in (event.trigger, *event.arguments)]
+    core = covering_span(doc, min(m.start for m in mentions), max(m.end for m in mentions))
+    before = _extra_tokens(doc, range(core.start - 1, -1, -1), context)
+    span = doc[
+        core.start - before : core.end + _extra_tokens(doc, range(core.end, len(doc)), context)
+    ]
+    passage = Doc(doc.vocab, [t.text for t in span], [bool(t.whitespace_) for t in span])
+
+    def moved(mention: Mention) -> Mention:
+        shift = span.start_char
+        return mention._replace(start=mention.start - shift, end=mention.end - shift)
+
+    store_events(passage, [StoredEvent(moved(t), list(map(moved, args))) for t, args in events])
+    return passage
+
+
+def _extra_tokens(doc: Doc, outwards: range, words: int) -> int:
+    """How many tokens in a direction hold `words` words, whitespace tokens not counted."""
+    for taken, index in enumerate(outwards):
+        if not words:
+            return taken
+        words -= not doc[index].is_space
+    return len(outwards)
