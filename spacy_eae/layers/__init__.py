@@ -1,0 +1,1 @@
+"""Thinc models, and the steps from Docs to their tensors."""

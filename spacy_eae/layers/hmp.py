@@ -1,0 +1,124 @@
+"""The HMP architecture: the torch network behind thinc's PyTorchWrapper."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, Literal
+
+import srsly
+import torch
+from spacy.util import registry
+from thinc.api import ArgsKwargs, Model, Optimizer, PyTorchWrapper_v3, get_torch_default_device
+
+from ..errors import EAEError
+from ..nn import checkpoint
+from ..nn.network import HmpNetwork, Output
+from ..nn.settings import NetworkSettings, PrototypeSettings
+from .prompts import plain_words
+from .slots import SlotScores
+from .table import collate
+from .windows import Window
+
+HmpModel = Model[Sequence[Window], SlotScores]
+
+
+@registry.misc("spacy_eae.Prototypes.v1")
+def make_prototype_settings(
+    per_role: int = 3,
+    hypersphere: bool = True,
+    prior_weight: float = 3.0,
+    label_encoder: str | None = None,
+    steps: int = 1000,
+    assignment_weight: float = 1.0,
+    compactness_weight: float = 0.1,
+    ema_rate: float = 0.9,
+    queue_size: int = 64,
+    sinkhorn_epsilon: float = 0.01,
+    sinkhorn_iterations: int = 50,
+) -> PrototypeSettings:
+    """The prototypes' settings, the paper's six ablations among them; see docs/hmp.md."""
+    settings = PrototypeSettings(**locals())
+    if min(per_role, sinkhorn_iterations) < 1 or sinkhorn_epsilon <= 0:
+        raise EAEError("per_role, sinkhorn_iterations and sinkhorn_epsilon must be above zero.")
+    if min(prior_weight, steps, assignment_weight, compactness_weight, queue_size) < 0:
+        raise EAEError("The prototypes' weights, steps and queue_size cannot be negative.")
+    if not 0 <= ema_rate <= 1:
+        raise EAEError(f"ema_rate is {ema_rate}. Choose from 0 to 1, where 1 freezes prototypes.")
+    return settings
+
+
+@registry.architectures("spacy_eae.HMP.v1")
+def build_hmp(
+    prototypes: PrototypeSettings,
+    encoder: str,
+    decoder_layers: int | None = None,
+    adapter_rank: int = 16,
+    copy_cross_attention: bool = True,
+    cross_attention_rate: float = 1.0,
+    selector_scale: float = 0.1,
+    precision: Literal["auto", "bfloat16", "float32"] = "auto",
+) -> HmpModel:
+    """An empty model, filled by `load_pretrained` or from saved bytes; see docs/hmp.md."""
+    settings = NetworkSettings(**locals())
+    if adapter_rank < 0:
+        raise EAEError("adapter_rank cannot be negative. Choose 0 to train the whole encoder.")
+    model = PyTorchWrapper_v3(
+        None,  # type: ignore[arg-type]
+        convert_inputs=_convert_inputs,
+        convert_outputs=_convert_outputs,
+        serialize_model=_serialize,
+        deserialize_model=partial(_deserialize, settings),
+    )
+    model.attrs["from_pretrained"] = partial(checkpoint.from_pretrained, settings)
+    return model
+
+
+def network_of(model: HmpModel) -> HmpNetwork | None:
+    return model.shims[0]._model
+
+
+def load_pretrained(model: HmpModel, roles: Sequence[str]) -> None:
+    """Fetch the encoder and place prototypes: class 0 for no role, then one for each role."""
+    names = ["none role", *map(plain_words, roles)]
+    model.shims[0]._model = model.attrs["from_pretrained"](names, get_torch_default_device())
+
+
+def step(model: HmpModel, network: HmpNetwork, optimizer: Optimizer) -> None:
+    """Step thinc's optimizer, with what its shim lacks: a global clip and a second rate."""
+    if optimizer.grad_clip:
+        torch.nn.utils.clip_grad_norm_(network.parameters(), optimizer.grad_clip)
+
+    def update(key: tuple[int, str], weights: Any, gradient: Any) -> Any:
+        is_cross = key[1].startswith("transformer.cross.")
+        scale = network.settings.cross_attention_rate if is_cross else 1.0
+        return optimizer(key, weights, gradient, lr_scale=scale)
+
+    model.shims[0].finish_update(update)
+    network.zero_grad()
+
+
+def _convert_inputs(
+    model: Any, windows: Sequence[Window], is_train: bool
+) -> tuple[ArgsKwargs, Callable[[Any], None]]:
+    batch = collate(windows, model.shims[0].device)
+    return ArgsKwargs(args=(batch,), kwargs={}), lambda gradient: None
+
+
+def _convert_outputs(
+    model: Any, windows_and_output: tuple[Sequence[Window], Output], is_train: bool
+) -> tuple[SlotScores, Callable[[Output], ArgsKwargs]]:
+    windows, output = windows_and_output
+
+    def to_backward(gradient: Output) -> ArgsKwargs:
+        return ArgsKwargs(args=(list(output),), kwargs={"grad_tensors": list(gradient)})
+
+    return SlotScores(windows, output), to_backward
+
+
+def _serialize(network: HmpNetwork | None) -> bytes:
+    return b"" if network is None else srsly.msgpack_dumps(checkpoint.to_parts(network))
+
+
+def _deserialize(
+    settings: NetworkSettings, _old: HmpNetwork | None, data: bytes, device: torch.device
+) -> HmpNetwork | None:
+    return checkpoint.from_parts(settings, srsly.msgpack_loads(data), device) if data else None

@@ -1,0 +1,83 @@
+"""Between a batch's slots and the arguments of its events, in both directions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from ..events import Mention, StoredEvent
+from ..nn.network import Output
+from ..nn.objective import loss_and_gradient
+from ..nn.prototypes import Prototypes
+from ..nn.spans import RoleGold, decode
+from .windows import Row, Window
+
+
+@dataclass(frozen=True)
+class SlotScores:
+    """The model's answer for some windows."""
+
+    windows: Sequence[Window]
+    output: Output
+
+    def slots(self) -> Iterator[tuple[int, Row, str]]:
+        """The window's index, the row and the role of each slot, in the output's order."""
+        for index, window in enumerate(self.windows):
+            for row in window.rows:
+                for slot in row.prompt.slots:
+                    yield index, row, slot.role
+
+    def arguments(self) -> Iterator[tuple[int, int, Mention]]:
+        """Each slot's best span, however unlikely, with the indices of its Doc and its event."""
+        start, end, _ = self.output
+        slots = list(self.slots())
+        words = pad_sequence([torch.tensor(w.pieces) for w in self.windows], batch_first=True)
+        best = decode(
+            start,
+            end,
+            words[[index for index, _, _ in slots]].to(start.device),
+            torch.tensor([row.prompt.max_span for _, row, _ in slots], device=start.device),
+        )
+        columns = (column.tolist() for column in best)
+        for (index, row, role), first, last, score in zip(slots, *columns, strict=True):
+            window = self.windows[index]
+            argument = Mention(window.chars[first][0], window.chars[last][1], role, score)
+            yield window.doc, row.event, argument
+
+    def loss(
+        self,
+        gold: Mapping[int, Sequence[StoredEvent]],
+        classes: Mapping[str, int],
+        prototypes: Prototypes,
+    ) -> tuple[float, Output]:
+        """The loss and its gradient, given the gold events of each Doc and each role's class."""
+        slots = list(self.slots())
+        by_role = defaultdict(list)
+        for slot, (index, row, role) in enumerate(slots):
+            by_role[index, row.event, role].append(slot)
+        roles = []
+        for (index, event, role), members in by_role.items():
+            window = self.windows[index]
+            fillers = [arg for arg in gold[window.doc][event].arguments if arg.label == role]
+            roles.append(_role_gold(window, members, fillers))
+        device = self.output.start.device
+        return loss_and_gradient(
+            self.output,
+            roles,
+            torch.tensor([index for index, _, _ in slots], device=device),
+            torch.tensor([classes[role] for _, _, role in slots], device=device),
+            prototypes,
+        )
+
+
+def _role_gold(window: Window, slots: list[int], fillers: Sequence[Mention]) -> RoleGold:
+    inside = [f for f in fillers if window.chars[0][0] <= f.start and f.end <= window.chars[-1][1]]
+    if not inside:
+        return RoleGold(slots, [])
+    words = list(zip(window.chars, window.pieces, strict=True))
+    starts = {chars[0]: pieces[0] for chars, pieces in words}
+    ends = {chars[1]: pieces[1] for chars, pieces in words}
+    spans = [(starts[f.start], ends[f.end]) for f in inside if f.start in starts and f.end in ends]
+    return RoleGold(slots, sorted(set(spans)), complete=len(spans) == len(inside))

@@ -1,0 +1,89 @@
+"""The slotted table of each window: what its cells start from, and what they may attend to.
+
+A table is the prompts of the window's event types (the header), then a row for each event:
+a trigger cell and a cell for each slot.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy
+import torch
+
+from ..nn.network import Batch
+from .windows import Window
+
+HEADER, TRIGGER, SLOT = range(3)
+
+
+class Cell(NamedTuple):
+    """`type`, `row` and `mention` (a slot's place in its prompt) are -1 where they do not apply."""
+
+    kind: int
+    type: int
+    row: int
+    mention: int
+    twin: int
+    sources: list[tuple[int, float]]
+
+
+def attention_mask(cells: Sequence[Cell]) -> numpy.ndarray:
+    """(queries, keys), true where attention is allowed."""
+    kind, types, row, mention = numpy.array([cell[:4] for cell in cells]).T
+    same_type, same_row = types[:, None] == types, row[:, None] == row
+    same_mention = same_type & (mention[:, None] == mention) & (mention >= 0)
+    header, trigger, slot = kind == HEADER, kind == TRIGGER, kind == SLOT
+    return (
+        header[:, None] & (header | trigger & same_type | slot & same_mention)
+        | trigger[:, None] & (trigger | slot & same_row)
+        | slot[:, None] & (~header & same_row | header & same_mention)
+    )
+
+
+def table_cells(
+    window: Window, text_at: int, prompt_at: Mapping[str, int], frozen_at: int
+) -> Iterator[Cell]:
+    """The `*_at` arguments say where the text, prompts and their gradient-free copy begin."""
+    prompts = {row.prompt.type: row.prompt for row in window.rows}
+    types = {name: index for index, name in enumerate(prompts)}
+    for name, prompt in prompts.items():
+        mentions = {i: m for m, slot in enumerate(prompt.slots) for i in range(*slot[1:])}
+        for i in range(len(prompt.ids)):
+            yield Cell(HEADER, types[name], -1, mentions.get(i, -1), 0, [(prompt_at[name] + i, 1)])
+    for index, row in enumerate(window.rows):
+        name, opening, closing = row.prompt.type, text_at + row.opening, text_at + row.closing
+        yield Cell(TRIGGER, types[name], index, -1, row.twin, _mean(opening + 1, closing, 1))
+        at = frozen_at + prompt_at[name]
+        for m, slot in enumerate(row.prompt.slots):
+            role = _mean(at + slot.start, at + slot.end, 0.5)
+            marks = [(opening, 0.25), (closing, 0.25)]
+            yield Cell(SLOT, types[name], index, m, row.twin, role + marks)
+
+
+def collate(windows: Sequence[Window], device: torch.device) -> Batch:
+    prompts = {row.prompt.type: row.prompt for window in windows for row in window.rows}
+    sequences = [window.ids for window in windows] + [prompt.ids for prompt in prompts.values()]
+    lengths = [len(sequence) for sequence in sequences]
+    *starts, total = accumulate(lengths, initial=0)
+    prompt_at = dict(zip(prompts, starts[len(windows) :], strict=True))
+    tables = [list(table_cells(w, starts[i], prompt_at, total)) for i, w in enumerate(windows)]
+    cells = [cell for table in tables for cell in table]
+    sources, weights = zip(*(source for cell in cells for source in cell.sources), strict=True)
+    offsets = list(accumulate((len(cell.sources) for cell in cells[:-1]), initial=0))
+    return Batch(
+        ids=torch.tensor([piece for sequence in sequences for piece in sequence], device=device),
+        window_lengths=lengths[: len(windows)],
+        prompt_lengths=lengths[len(windows) :],
+        sources=torch.tensor(sources, device=device),
+        weights=torch.tensor(weights, dtype=torch.float32, device=device),
+        offsets=torch.tensor(offsets, device=device),
+        twins=torch.tensor([cell.twin for cell in cells], device=device),
+        masks=[torch.as_tensor(attention_mask(table), device=device) for table in tables],
+        slots=torch.tensor([i for i, cell in enumerate(cells) if cell.kind == SLOT], device=device),
+        slot_counts=[sum(cell.kind == SLOT for cell in table) for table in tables],
+    )
+
+
+def _mean(start: int, end: int, weight: float) -> list[tuple[int, float]]:
+    return [(i, weight / (end - start)) for i in range(start, end)]

@@ -1,0 +1,1 @@
+"""Torch modules and transport maths. Nothing here imports spaCy or thinc."""

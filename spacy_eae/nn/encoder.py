@@ -1,0 +1,167 @@
+"""One pretrained transformer, split into an encoder and a decoder with cross-attention."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from torch import Tensor, nn
+
+from ..errors import EAEError
+from .attention import CrossAttention, Packing
+
+MARK_PAIRS = 20
+
+
+@dataclass(frozen=True)
+class Family:
+    """Where a kind of transformer keeps its parts, and how it numbers positions."""
+
+    layers: str
+    attention: tuple[str, str, str, str]  # query, key, value, output
+    attention_norm: str
+    positions_follow_padding: bool = False
+
+
+_BERT_PARTS = (
+    "encoder.layer",
+    (
+        "attention.self.query",
+        "attention.self.key",
+        "attention.self.value",
+        "attention.output.dense",
+    ),
+    "attention.output.LayerNorm",
+)
+_ROBERTA = Family(*_BERT_PARTS, positions_follow_padding=True)
+FAMILIES = {
+    "bert": Family(*_BERT_PARTS),
+    "distilbert": Family(
+        "transformer.layer",
+        ("attention.q_lin", "attention.k_lin", "attention.v_lin", "attention.out_lin"),
+        "sa_layer_norm",
+    ),
+    "roberta": _ROBERTA,
+    "xlm-roberta": _ROBERTA,
+    "camembert": _ROBERTA,
+}
+
+
+def family_of(model_type: str) -> Family:
+    if model_type not in FAMILIES:
+        raise EAEError(
+            f"The encoder is of type '{model_type}'. Choose one of type {', '.join(FAMILIES)}."
+        )
+    return FAMILIES[model_type]
+
+
+def mark_id(pair: int, closing: bool) -> int:
+    """The piece id of a trigger mark. Marks lie outside the vocabulary, below zero."""
+    return -1 - 2 * pair - closing
+
+
+class SplitTransformer(nn.Module):
+    """All states are packed: (1, pieces of all sequences, width)."""
+
+    def __init__(self, base: Any, decoder_layers: int | None) -> None:
+        super().__init__()
+        config = base.config
+        self.family = family_of(config.model_type)
+        depth = config.num_hidden_layers
+        decoder_layers = max(1, depth // 3) if decoder_layers is None else decoder_layers
+        if not 0 < decoder_layers < depth:
+            raise EAEError(
+                f"decoder_layers is {decoder_layers}, but the encoder has {depth} layers. "
+                f"Choose from 1 to {depth - 1}."
+            )
+        base.pooler = None
+        self.base = base
+        self.split = depth - decoder_layers
+        self.width: int = config.hidden_size
+        self.first_position = config.pad_token_id + 1 if self.family.positions_follow_padding else 0
+        self.max_pieces: int = config.max_position_embeddings - self.first_position
+        self.marks = nn.Parameter(torch.zeros(MARK_PAIRS, 2, self.width))
+        eps = getattr(config, "layer_norm_eps", 1e-12)
+        self.cross = nn.ModuleList(
+            CrossAttention(self.width, config.num_attention_heads, eps)
+            for _ in range(decoder_layers)
+        )
+
+    @property
+    def layers(self) -> Any:
+        return self.base.get_submodule(self.family.layers)
+
+    @torch.no_grad()
+    def start_marks(self, opening: int, closing: int) -> None:
+        """Start the marks near two known pieces, so that rare pairs act like frequent ones."""
+        known = self.base.get_input_embeddings().weight[[opening, closing]]
+        self.marks.copy_(known + 0.5 * known.std() * torch.randn_like(self.marks))
+
+    def copy_self_attention(self) -> None:
+        """Start each cross-attention block as its layer's self-attention."""
+        sources = (*self.family.attention, self.family.attention_norm)
+        for layer, cross in zip(self.layers[self.split :], self.cross, strict=True):
+            targets = ("query", "key", "value", "output", "norm")
+            for source, target in zip(sources, targets, strict=True):
+                weights = layer.get_submodule(source).state_dict()
+                cross.get_submodule(target).load_state_dict(weights)
+
+    def add_adapters(self, rank: int, adapt_cross: bool) -> None:
+        """Freeze all that the pretrained weights can restore; train adapters, norms and marks."""
+        targets = [
+            name
+            for name, module in self.named_modules()
+            if isinstance(module, nn.Linear) and (adapt_cross or name.startswith("base."))
+        ]
+        config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets)
+        inject_adapter_in_model(config, self)
+        self.marks.requires_grad_(True)
+        if not adapt_cross:
+            self.cross.requires_grad_(True)
+        for module in self.modules():
+            if isinstance(module, nn.LayerNorm):
+                module.requires_grad_(True)
+            elif isinstance(module, LoraLayer):
+                # Autocast would only cast the input straight back.
+                module.cast_input_dtype_enabled = False
+
+    def encode(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        """Run the lower layers on piece ids of shape (pieces,)."""
+        words = self.base.get_input_embeddings()(ids.clamp(min=0))
+        marks = self.marks.flatten(0, 1)[(-1 - ids).clamp(min=0)]
+        positions = torch.cat([torch.arange(length) for length in lengths]) + self.first_position
+        states = self.base.embeddings(
+            input_ids=None,
+            inputs_embeds=torch.where((ids < 0)[:, None], marks, words)[None],
+            position_ids=positions.to(ids.device)[None],
+        )
+        for layer in self.layers[: self.split]:
+            states = layer(states, Packing(lengths, lengths))
+        return states
+
+    def decode_text(self, text: Tensor, lengths: Sequence[int]) -> Tensor:
+        """Run the upper layers on the encoded text, skipping cross-attention."""
+        for layer in self.layers[self.split :]:
+            text = layer(text, Packing(lengths, lengths))
+        return text
+
+    def decode_table(
+        self, table: Tensor, masks: Sequence[Tensor], text: Tensor, lengths: Sequence[int]
+    ) -> Tensor:
+        """Run the upper layers on the tables, each reading its own encoded text."""
+        cells = [len(mask) for mask in masks]
+        for layer, cross in zip(self.layers[self.split :], self.cross, strict=True):
+            attended = layer.get_submodule(self.family.attention_norm)
+            read_text = partial(_after_self_attention, cross, text, Packing(cells, lengths))
+            with attended.register_forward_hook(read_text):
+                table = layer(table, Packing(cells, cells, masks))
+        return table
+
+
+def _after_self_attention(
+    cross: nn.Module, text: Tensor, packing: Packing, _module: nn.Module, _input: Any, table: Tensor
+) -> Tensor:
+    return cross(table, text, packing)

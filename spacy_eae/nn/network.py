@@ -1,0 +1,130 @@
+"""The table model (TabEAE), with the role prototypes that guide its training."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils.rnn import pad_sequence
+
+from .encoder import SplitTransformer
+from .pieces import PieceTokenizer
+from .prototypes import Prototypes
+from .settings import NetworkSettings
+
+ROW_VECTORS = 20
+MASKED = -1e9
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Windows with their tables.
+
+    ids: (pieces,) all windows, then each distinct prompt, end to end.
+    sources, weights, offsets: Each cell starts as a weighted sum of encoded pieces, in the
+        form that `embedding_bag` takes. An index of len(ids) or more reads the same piece
+        again with no gradient.
+    twins: (cells,) how many earlier events share the trigger and type of the cell's row.
+    masks: For each window, (cells, cells), true where a query may attend to a key.
+    slots: (slots,) the cells that are slots, window by window.
+    """
+
+    ids: Tensor
+    window_lengths: list[int]
+    prompt_lengths: list[int]
+    sources: Tensor
+    weights: Tensor
+    offsets: Tensor
+    twins: Tensor
+    masks: list[Tensor]
+    slots: Tensor
+    slot_counts: list[int]
+
+
+class Output(NamedTuple):
+    """start, end: (slots, longest window) logits. text: (windows, longest window, width)."""
+
+    start: Tensor
+    end: Tensor
+    text: Tensor
+
+
+class HmpNetwork(nn.Module):
+    def __init__(
+        self, base: Any, tokenizer: PieceTokenizer, classes: int, settings: NetworkSettings
+    ) -> None:
+        super().__init__()
+        self.settings = settings
+        self.tokenizer = tokenizer
+        self.transformer = SplitTransformer(base, settings.decoder_layers)
+        if settings.copy_cross_attention:
+            self.transformer.copy_self_attention()
+        if settings.adapter_rank:
+            self.transformer.add_adapters(settings.adapter_rank, settings.copy_cross_attention)
+        width = self.transformer.width
+        self.selector = nn.Parameter(torch.rand(2, width) * settings.selector_scale)
+        # Vector 0 stays zero, so only the second and later events on one trigger are moved.
+        self.row_vectors = nn.Embedding(ROW_VECTORS, width, padding_idx=0)
+        self.prototypes = Prototypes(classes, width, settings.prototypes)
+
+    @property
+    def device(self) -> torch.device:
+        return self.selector.device
+
+    @property
+    def uses_bfloat16(self) -> bool:
+        if self.settings.precision != "auto":
+            return self.settings.precision == "bfloat16"
+        if self.device.type == "cuda":
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+        return self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+
+    def autocast(self) -> AbstractContextManager[Any]:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.uses_bfloat16)
+
+    def round_frozen_weights(self) -> None:
+        """Hold frozen matrices in bfloat16, in place of casting them at every step."""
+        for module in self.modules():
+            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+                module.to(torch.bfloat16)
+
+    def set_dropout(self, rate: float) -> None:
+        for module in self.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = rate
+
+    def trained_state(self) -> dict[str, Tensor]:
+        """All that training changes. With the pretrained encoder, it restores the network."""
+        frozen = {name for name, weight in self.named_parameters() if not weight.requires_grad}
+        return {name: value for name, value in self.state_dict().items() if name not in frozen}
+
+    def forward(self, batch: Batch) -> Output:
+        lengths = batch.window_lengths
+        with self.autocast():
+            encoded = self.transformer.encode(batch.ids, lengths + batch.prompt_lengths).float()
+        table = F.embedding_bag(
+            batch.sources,
+            torch.cat([encoded[0], encoded[0].detach()]),
+            batch.offsets,
+            mode="sum",
+            per_sample_weights=batch.weights,
+        )
+        table = table + self.row_vectors(batch.twins.clamp(max=ROW_VECTORS - 1))
+        text = encoded[:, : sum(lengths)]
+        with self.autocast():
+            table = self.transformer.decode_table(table[None], batch.masks, text, lengths)
+            text = self.transformer.decode_text(text, lengths)
+        return self._select(table[0, batch.slots].float(), text[0].float(), batch)
+
+    def _select(self, slots: Tensor, text: Tensor, batch: Batch) -> Output:
+        windows = text.split(batch.window_lengths)
+        longest = max(batch.window_lengths)
+        selectors = (self.selector[:, None] * slots).split(batch.slot_counts, dim=1)
+        logits = [
+            F.pad(selector @ window.T, (0, longest - len(window)), value=MASKED)
+            for selector, window in zip(selectors, windows, strict=True)
+        ]
+        start, end = torch.cat(logits, dim=1)
+        return Output(start, end, pad_sequence(list(windows), batch_first=True))

@@ -1,0 +1,31 @@
+"""Words to the encoder's pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tokenizers import Tokenizer
+
+
+@dataclass(frozen=True)
+class PieceTokenizer:
+    backend: Tokenizer
+    start_id: int
+    end_id: int
+    unknown_id: int
+
+    def __call__(self, words: Sequence[str]) -> list[list[int]]:
+        """The pieces of each word: none for whitespace, at least one for anything else.
+
+        Every word is read as if a space came before it, so that a corpus of bare tokens and
+        text as people type it give the same pieces.
+        """
+        # "</s>" in a text is text. The flag is not serialised, so it is set at each use.
+        self.backend.encode_special_tokens = True
+        distinct = [word for word in dict.fromkeys(words) if word.strip()]
+        encoding = self.backend.encode(
+            [f" {word}" for word in distinct], is_pretokenized=True, add_special_tokens=False
+        )
+        pieces: dict[str, list[int]] = {word: [] for word in distinct}
+        for piece, index in zip(encoding.ids, encoding.word_ids, strict=True):
+            pieces[distinct[index]].append(piece)
+        return [(pieces[word] or [self.unknown_id]) if word in pieces else [] for word in words]

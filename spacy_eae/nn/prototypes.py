@@ -1,0 +1,80 @@
+"""Role prototypes during training: assignment, L_a, L_c and the moving average."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torch.nn.utils.rnn import pad_sequence
+
+from .settings import PrototypeSettings
+from .sphere import spread
+from .transport import balanced_plans
+
+NONE_CLASS = 0
+
+
+class Prototypes(nn.Module):
+    """`vectors` is (classes, per role, width). Class 0 stands for an empty slot."""
+
+    vectors: Tensor
+
+    def __init__(self, classes: int, width: int, settings: PrototypeSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        start = torch.randn(classes, settings.per_role, width)
+        self.register_buffer("vectors", F.normalize(start, dim=2))
+        self.recent: dict[int, Tensor] = {}
+
+    def place(self, meanings: Tensor | None) -> None:
+        """Pre-train the prototypes, given a vector for the name of each class, or no prior."""
+        settings = self.settings
+        self.vectors.copy_(spread(self.vectors, meanings, settings.prior_weight, settings.steps))
+
+    @torch.no_grad()
+    def assign(self, arguments: Tensor, classes: Tensor) -> Tensor:
+        """Choose one of its class's prototypes for each (n, width) argument: a flat index.
+
+        A batch often has one argument of a role, and even marginals would then decide nothing.
+        So each role's problem also takes in the role's recent arguments.
+        """
+        settings = self.settings
+        targets = classes * settings.per_role
+        if settings.per_role == 1:
+            return targets
+        unit = F.normalize(arguments, dim=1)
+        members = {c: (classes == c).nonzero()[:, 0] for c in classes.unique().tolist()}
+        costs = []
+        for c, rows in members.items():
+            pool = torch.cat([unit[rows], self.recent.get(c, unit[:0]).to(unit)])
+            self.recent[c] = pool[: settings.queue_size]
+            costs.append(1 - pool @ self.vectors[c].T)
+        present = [cost.new_ones(len(cost), dtype=torch.bool) for cost in costs]
+        plans = balanced_plans(
+            pad_sequence(costs, batch_first=True),
+            pad_sequence(present, batch_first=True),
+            settings.sinkhorn_epsilon,
+            settings.sinkhorn_iterations,
+        )
+        for plan, rows in zip(plans, members.values(), strict=True):
+            targets[rows] += plan[: len(rows)].argmax(1)
+        return targets
+
+    def loss(self, arguments: Tensor, targets: Tensor) -> Tensor:
+        """The weighted sum of L_a, over all prototypes, and L_c."""
+        similar = F.normalize(arguments, dim=1) @ self.vectors.flatten(0, 1).T
+        assignment = F.cross_entropy(similar, targets)
+        compactness = (1 - similar.gather(1, targets[:, None])).square().mean()
+        settings = self.settings
+        return settings.assignment_weight * assignment + settings.compactness_weight * compactness
+
+    @torch.no_grad()
+    def follow(self, arguments: Tensor, targets: Tensor) -> None:
+        """Move each prototype towards those of its arguments that are nearest the right class."""
+        rate, per_role = self.settings.ema_rate, self.settings.per_role
+        if rate == 1:
+            return
+        flat = self.vectors.view(-1, self.vectors.shape[2])
+        right = (arguments @ flat.T).argmax(1) // per_role == targets // per_role
+        sums = torch.zeros_like(flat).index_add_(0, targets[right], arguments[right])
+        moved = targets[right].unique()
+        mixed = rate * flat[moved] + (1 - rate) * F.normalize(sums[moved], dim=1)
+        flat[moved] = F.normalize(mixed, dim=1)

@@ -1,0 +1,30 @@
+"""What a config can set about the network. docs/hmp.md explains each field."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PrototypeSettings:
+    per_role: int
+    hypersphere: bool
+    prior_weight: float
+    label_encoder: str | None
+    steps: int
+    assignment_weight: float
+    compactness_weight: float
+    ema_rate: float
+    queue_size: int
+    sinkhorn_epsilon: float
+    sinkhorn_iterations: int
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    encoder: str
+    decoder_layers: int | None
+    adapter_rank: int
+    copy_cross_attention: bool
+    cross_attention_rate: float
+    selector_scale: float
+    precision: str
+    prototypes: PrototypeSettings

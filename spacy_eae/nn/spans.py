@@ -1,0 +1,90 @@
+"""From start and end logits to spans: proposals, matching, the span loss and decoding.
+
+A span is (its first piece, the piece after its last); (0, 0) means no argument.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy
+import torch
+from scipy.optimize import linear_sum_assignment
+from torch import Tensor
+from torch.nn import functional as F
+
+NO_SPAN = (0, 0)
+
+
+class RoleGold(NamedTuple):
+    """The slots of one role of one event, and the gold spans that they should find.
+
+    complete: False if the role has more gold, which the tokens cannot express. Its free slots
+        are then left out of the loss, and not taught that there is nothing to find.
+    """
+
+    slots: list[int]
+    spans: list[tuple[int, int]]
+    complete: bool = True
+
+
+def propose(start: Tensor, end: Tensor) -> Tensor:
+    """(slots, 2): each slot's best start, and its best end from there on."""
+    first = start.argmax(1)
+    before = torch.arange(end.shape[1], device=end.device) < first[:, None]
+    return torch.stack([first, end.masked_fill(before, -torch.inf).argmax(1)], dim=1)
+
+
+def match(proposals: Tensor, roles: Sequence[RoleGold]) -> tuple[Tensor, Tensor]:
+    """Give each role's gold spans to its slots at the least L1 distance from their proposals.
+
+    Returns the (slots, 2) targets, and a (slots,) flag for those that count in the loss.
+    """
+    proposed = proposals.cpu().numpy()
+    targets = numpy.zeros_like(proposed)
+    known = numpy.ones(len(proposed), dtype=bool)
+    for role in roles:
+        slots = numpy.array(role.slots)
+        if role.spans:
+            gold = numpy.array(role.spans + [NO_SPAN] * (len(slots) - len(role.spans)))
+            cost = numpy.abs(proposed[slots, None] - gold[None]).sum(2)
+            rows, columns = linear_sum_assignment(cost)
+            targets[slots[rows]] = gold[columns]
+        if not role.complete:
+            known[slots] = targets[slots, 0] > 0
+    device = proposals.device
+    return torch.as_tensor(targets, device=device), torch.as_tensor(known, device=device)
+
+
+def span_loss(start: Tensor, end: Tensor, targets: Tensor) -> Tensor:
+    return (F.cross_entropy(start, targets[:, 0]) + F.cross_entropy(end, targets[:, 1])) / 2
+
+
+def span_means(text: Tensor, windows: Tensor, spans: Tensor) -> Tensor:
+    """(slots, width): the mean of `text` over each span; the start token's vector for no span.
+
+    text: (windows, pieces, width). windows: (slots,) the window of each span.
+    """
+    first = spans[:, 0]
+    after = torch.where(first > 0, torch.maximum(spans[:, 1], first + 1), 1)
+    sums = F.pad(text.cumsum(1), (0, 0, 1, 0))
+    return (sums[windows, after] - sums[windows, first]) / (after - first)[:, None]
+
+
+def decode(start: Tensor, end: Tensor, words: Tensor, max_span: Tensor) -> tuple[Tensor, ...]:
+    """Each slot's best run of whole words: its first word, last word and score, each (slots,).
+
+    words: (slots, words, 2), the span of each word of the slot's window, padded with no span.
+    max_span: (slots,), in words.
+
+    The score is the logistic of the run's mean logit less that of no span, so 0.5 is the point
+    at which the paper's decoding changes its answer.
+    """
+    padding = words[..., 0] == 0
+    starts = start.gather(1, words[..., 0]).masked_fill(padding, -torch.inf)
+    ends = end.gather(1, words[..., 1]).masked_fill(padding, -torch.inf)
+    longest = min(int(max_span.max()), words.shape[1])
+    runs = starts[..., None] + F.pad(ends, (0, longest - 1), value=-torch.inf).unfold(1, longest, 1)
+    too_long = torch.arange(longest, device=runs.device) >= max_span[:, None, None]
+    best, index = runs.masked_fill(too_long, -torch.inf).flatten(1).max(1)
+    first = index // longest
+    return first, first + index % longest, torch.sigmoid((best - start[:, 0] - end[:, 0]) / 2)

@@ -1,0 +1,175 @@
+"""What an argument extractor does whatever its model: labels, triggers, annotation, scoring."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..errors import EAEError, warn
+from ..events import (
+    EVENTS_KEY,
+    Mention,
+    StoredEvent,
+    register_extensions,
+    store_events,
+    stored_events,
+    stored_triggers,
+    without_arguments,
+)
+from ..ontology import (
+    DEFAULT_MAX_SPAN,
+    EventType,
+    GivenType,
+    Ontology,
+    learn_ontology,
+    parse_ontology,
+    read_ontology,
+)
+
+PIPELINE_FORMAT = 1
+
+Prediction = list[StoredEvent] | None
+
+
+class ArgumentExtractor(TrainablePipe):
+    """Reads `doc._.triggers`, writes `doc._.events`.
+
+    `cfg` is saved, and overwrites the config on loading, so it holds no run-time setting.
+    """
+
+    def __init__(self, vocab: Vocab, model: Model, name: str, scorer: Callable | None) -> None:
+        register_extensions()
+        super().__init__(vocab, model, name, format=PIPELINE_FORMAT, ontology={})
+        self.scorer = scorer
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The event types."""
+        return tuple(self.cfg["ontology"])
+
+    @property
+    def label_data(self) -> dict[str, Any]:
+        """The ontology in the form of its file, as `initialize` takes it back."""
+        return self.cfg["ontology"]
+
+    @property
+    def ontology(self) -> Ontology:
+        if self.cfg["format"] != PIPELINE_FORMAT:
+            raise EAEError(
+                f"'{self.name}' was saved in format {self.cfg['format']}, and this release reads "
+                f"format {PIPELINE_FORMAT}. Upgrade spacy-eae."
+            )
+        return {name: EventType(**entry) for name, entry in self.cfg["ontology"].items()}
+
+    def add_label(self, label: str) -> int:
+        """Add an event type, whose roles `initialize` learns. Returns 0 if it is known, else 1."""
+        if not isinstance(label, str) or not label:
+            raise EAEError(f"An event type is a name, not {label!r}.")
+        if label in self.cfg["ontology"]:
+            return 0
+        self.cfg["ontology"][label] = asdict(EventType({}, None, DEFAULT_MAX_SPAN))
+        self.vocab.strings.add(label)
+        return 1
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
+        """Write what `predict` returned to `doc._.events`, in place of what was there."""
+        register_extensions()
+        for doc, events in zip(docs, predictions, strict=True):
+            if events is None:
+                doc.spans.pop(EVENTS_KEY, None)
+            else:
+                store_events(doc, events)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Score on the gold tokens and triggers, as the papers do.
+
+        spaCy's own reader gives the predicted Docs neither, so those are predicted again here.
+        """
+        if self.scorer is None:
+            return {}
+        annotated = [eg for eg in examples if stored_events(eg.reference) is not None]
+        docs = [without_arguments(eg.reference) for eg in annotated]
+        for i, example in enumerate(annotated):
+            if _answers(example.predicted, docs[i]):
+                docs[i] = example.predicted
+        for _ in self.pipe([doc for doc in docs if stored_events(doc) is None]):
+            pass
+        scored = [Example(doc, eg.reference) for doc, eg in zip(docs, annotated, strict=True)]
+        return self.scorer(scored, **kwargs)
+
+    def _learn_ontology(
+        self, examples: Iterable[Example], labels: object, path: str | Path | None
+    ) -> None:
+        given = {label: GivenType() for label in self.labels}
+        given |= {} if path is None else read_ontology(path)
+        given |= {} if labels is None else parse_ontology(labels)
+        ontology = learn_ontology((eg.reference for eg in examples), given)
+        if not any(event_type.roles for event_type in ontology.values()):
+            raise EAEError(
+                f"'{self.name}' found no roles to learn. Initialize it with Examples whose "
+                "reference Docs have doc._.events with arguments, or with an ontology file. "
+                "spacy.Corpus.v1 loses events when it cuts Docs: leave its max_length at 0 and "
+                "gold_preproc false."
+            )
+        self.cfg["ontology"] = {name: asdict(entry) for name, entry in ontology.items()}
+        for name in ontology:
+            self.vocab.strings.add(name)
+
+    def _triggers(self, doc: Doc) -> list[Mention] | None:
+        triggers = stored_triggers(doc)
+        if triggers is None:
+            if not len(doc):
+                return []
+            # Not an error, since spaCy's evaluation first runs every pipe on bare text.
+            warn(
+                f"'{self.name}' got a Doc without doc.spans['triggers'], so its doc._.events is "
+                "None. Set doc._.triggers, or put a span_ruler or spancat with spans_key = "
+                "'triggers' before it. (`spacy evaluate` needs neither: it scores gold triggers.)"
+            )
+            return None
+        if any(trigger.start >= trigger.end for trigger in triggers):
+            warn("An empty span in doc.spans['triggers'] gives no event. Give it a word.")
+        return [trigger for trigger in triggers if trigger.start < trigger.end]
+
+
+def gold_events(example: Example) -> list[StoredEvent]:
+    """The events to learn from; none if the reference is unannotated.
+
+    Events on one trigger go by where their arguments lie, an order that a model can learn.
+    """
+    events = stored_events(example.reference) or []
+    if events and example.predicted.text != example.reference.text:
+        warn(
+            f"The two Docs of the Example {example.reference.text!r:.40} have different texts, "
+            "so it is not learnt from. Make the predicted Doc from the reference's text."
+        )
+        return []
+    return sorted(events, key=lambda e: (e.trigger[:3], sorted(arg[:3] for arg in e.arguments)))
+
+
+def report_misaligned(doc: Doc, events: Iterable[StoredEvent]) -> None:
+    for event in events:
+        for argument in event.arguments:
+            span = doc.char_span(argument.start, argument.end)
+            if span is None or span[0].is_space or span[-1].is_space:
+                warn(
+                    f"The {argument.label} {doc.text[argument.start : argument.end]!r:.60} does "
+                    "not align with the tokens, so it is not learnt from. Correct its offsets, "
+                    "change the tokenizer, or train on gold tokens with spacy_eae.Passages.v1."
+                )
+
+
+def _answers(predicted: Doc, question: Doc) -> bool:
+    """Whether `predicted` already holds events for exactly these tokens and triggers."""
+    events = stored_events(predicted)
+    return (
+        events is not None
+        and [event.trigger for event in events] == stored_triggers(question)
+        and [token.text_with_ws for token in predicted] == [t.text_with_ws for t in question]
+    )

@@ -1,0 +1,176 @@
+"""The `hmp_argument_extractor` component."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Optimizer
+
+from ..errors import EAEError
+from ..events import Mention, StoredEvent
+from ..layers.hmp import HmpModel, load_pretrained, network_of, step
+from ..layers.prompts import Prompt, build_prompt
+from ..layers.slots import SlotScores
+from ..layers.windows import WindowCutter, by_length
+from ..nn.network import HmpNetwork, Output
+from ..ontology import role_names
+from .base import ArgumentExtractor, Prediction, gold_events, report_misaligned
+
+PIECES_PER_PASS = 2048
+
+
+class HmpArgumentExtractor(ArgumentExtractor):
+    """Fills a table of role slots for each window of triggers (Zhang et al., ACL 2024).
+
+    threshold: The lowest score of an argument that is kept.
+    context: How many pieces a window shows on each side of its triggers.
+    max_pieces: The longest window.
+    multi_event_training, multi_event_inference: Whether nearby events share a window.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: HmpModel,
+        name: str,
+        *,
+        threshold: float,
+        context: int,
+        max_pieces: int,
+        multi_event_training: bool,
+        multi_event_inference: bool,
+        scorer: Callable | None,
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise EAEError(f"threshold is {threshold}. Choose from 0 to 1.")
+        if not 0 < 2 * context < max_pieces - 4:
+            raise EAEError(
+                f"context = {context} does not fit max_pieces = {max_pieces}: a window holds a "
+                "positive context on both sides, a trigger and four special pieces."
+            )
+        super().__init__(vocab, model, name, scorer)
+        self.threshold = threshold
+        self.context = context
+        self.max_pieces = max_pieces
+        self.multi_event_training = multi_event_training
+        self.multi_event_inference = multi_event_inference
+        self._process = os.getpid()
+        self._prompt_cache: tuple[object, dict[str, Prompt]] = (None, {})
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: dict[str, Any] | None = None,
+        ontology: str | Path | None = None,
+    ) -> None:
+        """Learn the ontology, load the pretrained encoder and place the prototypes.
+
+        labels: A `label_data`, as `spacy init labels` writes it.
+        ontology: A YAML file, which overrules the data on whatever it gives.
+        """
+        self._learn_ontology(get_examples(), labels, ontology)
+        load_pretrained(self.model, role_names(self.ontology))
+        self._cutter(self.multi_event_training)  # refuses oversized prompts before training starts
+
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        """The events of each Doc as plain values, or None where it has no triggers key."""
+        cut = self._cutter(self.multi_event_inference)
+        if os.getpid() != self._process:
+            # A worker of `n_process`: torch's thread pool hangs after a fork.
+            torch.set_num_threads(1)
+        docs = list(docs)
+        triggers = [self._triggers(doc) for doc in docs]
+        windows = [w for i, doc in enumerate(docs) for w in cut(i, doc, triggers[i] or ())]
+        found = defaultdict(list)
+        for batch in by_length(windows, PIECES_PER_PASS):
+            for doc_index, event, argument in self.model.predict(batch).arguments():
+                if argument.score >= self.threshold:
+                    found[doc_index, event].append(argument)
+        return [
+            None
+            if own is None
+            else [StoredEvent(trigger, _merged(found[i, j])) for j, trigger in enumerate(own)]
+            for i, own in enumerate(triggers)
+        ]
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from the references' events, on their own triggers and the predicted tokens."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "HmpArgumentExtractor.update")
+        cut = self._cutter(self.multi_event_training)
+        self._network.set_dropout(drop)
+        windows = []
+        for i, example in enumerate(examples):
+            events = gold_events(example)
+            report_misaligned(example.predicted, events)
+            windows += cut(i, example.predicted, [event.trigger for event in events])
+        slots = sum(len(row.prompt.slots) for window in windows for row in window.rows)
+        for batch in by_length(windows, PIECES_PER_PASS):
+            scores, backprop = self.model.begin_update(batch)
+            loss, gradient = self.get_loss(examples, scores)
+            share = len(gradient.start) / slots
+            backprop(Output(*(part * share for part in gradient)))
+            losses[self.name] += loss * share
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def get_loss(self, examples: Sequence[Example], scores: SlotScores) -> tuple[float, Output]:
+        """The mean loss over the slots of some of the examples' windows, and its gradient."""
+        gold = {i: gold_events(examples[i]) for i in {window.doc for window in scores.windows}}
+        classes = {role: i for i, role in enumerate(role_names(self.ontology), 1)}
+        return scores.loss(gold, classes, self._network.prototypes)
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        step(self.model, self._network, sgd)
+
+    @property
+    def _network(self) -> HmpNetwork:
+        network = network_of(self.model)
+        if network is None:
+            raise EAEError(
+                f"'{self.name}' is untrained. Train it with `spacy train` (or nlp.initialize and "
+                "nlp.update), or load a trained pipeline with spacy.load."
+            )
+        return network
+
+    def _cutter(self, multi_event: bool) -> WindowCutter:
+        network = self._network
+        tokenizer, limit = network.tokenizer, network.transformer.max_pieces
+        if self.max_pieces > limit:
+            raise EAEError(f"max_pieces is {self.max_pieces}; this encoder reads {limit} at most.")
+        ontology = self.ontology
+        if self._prompt_cache[0] != (tokenizer, ontology):
+            prompts = {name: build_prompt(name, own, tokenizer) for name, own in ontology.items()}
+            for name, prompt in prompts.items():
+                if len(prompt.ids) > limit:
+                    raise EAEError(
+                        f"The prompt of '{name}' has {len(prompt.ids)} pieces, and this encoder "
+                        f"reads {limit}. Give it a shorter template or fewer slots in an ontology."
+                    )
+            self._prompt_cache = ((tokenizer, ontology), prompts)
+        prompts = self._prompt_cache[1]
+        return WindowCutter(tokenizer, prompts, self.context, self.max_pieces, multi_event)
+
+
+def _merged(arguments: Iterable[Mention]) -> list[Mention]:
+    """In text order; slots of one role that chose the same span give one, with the best score."""
+    return list({argument[:3]: argument for argument in sorted(arguments)}.values())
