@@ -45,9 +45,10 @@ commands:
         --paths.train corpus/${vars.corpus}/train.spacy --paths.dev corpus/${vars.corpus}/dev.spacy
         --paths.ontology "${vars.ontology}" --gpu-id ${vars.gpu_id} ${vars.overrides}
     deps:
+      # Interpolation fuses two bare variables into one path if they are neighbours.
       - "${vars.config}"
-      - "${vars.ontology}"
       - "corpus/${vars.corpus}/train.spacy"
+      - "${vars.ontology}"
       - "corpus/${vars.corpus}/dev.spacy"
     outputs: ["training/${vars.name}/model-best"]
 
