@@ -75,6 +75,6 @@ commands:
     script:
       - >-
         python -m spacy package training/${vars.name}/model-best packages --build wheel --force
-        --name eae_${vars.name} --version ${vars.version}
-    deps: ["training/${vars.name}/model-best"]
+        --name eae_${vars.name} --version ${vars.version} --meta-path configs/package_meta.json
+    deps: ["training/${vars.name}/model-best", "configs/package_meta.json"]
     outputs: ["packages/en_eae_${vars.name}-${vars.version}"]

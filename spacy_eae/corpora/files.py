@@ -64,7 +64,8 @@ def write_docs(docs: Iterable[Doc], path: Path) -> None:
         if is_docbin(path):
             DocBin(docs=docs).to_disk(partial)
         else:
-            with partial.open("w", encoding="utf-8", newline="\n") as file:
+            # A lone surrogate in `meta` goes out as the JSON escape that it came from.
+            with partial.open("w", encoding="utf-8", errors="backslashreplace") as file:
                 for doc in docs:
                     file.write(json.dumps(to_record(doc), ensure_ascii=False) + "\n")
         partial.replace(path)

@@ -1,7 +1,7 @@
 """Between a batch's slots and the arguments of its events, in both directions."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -72,8 +72,23 @@ class SlotScores:
         )
 
 
+def out_of_reach(window: Window, events: Sequence[StoredEvent]) -> Counter[str]:
+    """Count the gold of a window's events that its slots cannot learn, by the limit it hits."""
+    counts: Counter[str] = Counter()
+    for row in window.rows:
+        arguments = {Mention(*argument[:3]) for argument in events[row.event].arguments}
+        inside = Counter(argument.label for argument in _inside(window, arguments))
+        slots = Counter(slot.role for slot in row.prompt.slots)
+        counts.update(window=len(arguments) - inside.total(), slots=(inside - slots).total())
+    return counts
+
+
+def _inside(window: Window, mentions: Iterable[Mention]) -> list[Mention]:
+    return [m for m in mentions if window.chars[0][0] <= m.start and m.end <= window.chars[-1][1]]
+
+
 def _role_gold(window: Window, slots: list[int], fillers: Sequence[Mention]) -> RoleGold:
-    inside = [f for f in fillers if window.chars[0][0] <= f.start and f.end <= window.chars[-1][1]]
+    inside = _inside(window, fillers)
     if not inside:
         return RoleGold(slots, [])
     words = list(zip(window.chars, window.pieces, strict=True))

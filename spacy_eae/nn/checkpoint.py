@@ -15,7 +15,7 @@ from transformers.utils import logging
 
 from ..errors import EAEError
 from .attention import PACKED_ATTENTION
-from .encoder import family_of
+from .families import family_of
 from .network import HmpNetwork
 from .pieces import PieceTokenizer
 from .settings import NetworkSettings
@@ -101,7 +101,7 @@ def _meanings(network: HmpNetwork, names: Sequence[str]) -> Tensor:
     sequences = [[own.start_id, *pieces, own.end_id] for pieces in own(names)]
     lengths = [len(sequence) for sequence in sequences]
     ids = torch.tensor([piece for sequence in sequences for piece in sequence])
-    states = network.eval().transformer.encode(ids.to(network.device), lengths)[0]
+    states = network.transformer.encode(ids.to(network.device), lengths)[0]
     return torch.stack([name[1:-1].mean(0) for name in states.split(lengths)])
 
 

@@ -1,8 +1,6 @@
 """One pretrained transformer, split into an encoder and a decoder with cross-attention."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import torch
@@ -12,50 +10,9 @@ from torch import Tensor, nn
 
 from ..errors import EAEError
 from .attention import CrossAttention, Packing
+from .families import family_of
 
 MARK_PAIRS = 20
-
-
-@dataclass(frozen=True)
-class Family:
-    """Where a kind of transformer keeps its parts, and how it numbers positions."""
-
-    layers: str
-    attention: tuple[str, str, str, str]  # query, key, value, output
-    attention_norm: str
-    positions_follow_padding: bool = False
-
-
-_BERT_PARTS = (
-    "encoder.layer",
-    (
-        "attention.self.query",
-        "attention.self.key",
-        "attention.self.value",
-        "attention.output.dense",
-    ),
-    "attention.output.LayerNorm",
-)
-_ROBERTA = Family(*_BERT_PARTS, positions_follow_padding=True)
-FAMILIES = {
-    "bert": Family(*_BERT_PARTS),
-    "distilbert": Family(
-        "transformer.layer",
-        ("attention.q_lin", "attention.k_lin", "attention.v_lin", "attention.out_lin"),
-        "sa_layer_norm",
-    ),
-    "roberta": _ROBERTA,
-    "xlm-roberta": _ROBERTA,
-    "camembert": _ROBERTA,
-}
-
-
-def family_of(model_type: str) -> Family:
-    if model_type not in FAMILIES:
-        raise EAEError(
-            f"The encoder is of type '{model_type}'. Choose one of type {', '.join(FAMILIES)}."
-        )
-    return FAMILIES[model_type]
 
 
 def mark_id(pair: int, closing: bool) -> int:
@@ -102,10 +59,9 @@ class SplitTransformer(nn.Module):
 
     def copy_self_attention(self) -> None:
         """Start each cross-attention block as its layer's self-attention."""
-        sources = (*self.family.attention, self.family.attention_norm)
         for layer, cross in zip(self.layers[self.split :], self.cross, strict=True):
             targets = ("query", "key", "value", "output", "norm")
-            for source, target in zip(sources, targets, strict=True):
+            for source, target in zip(self.family.attention_parts, targets, strict=True):
                 weights = layer.get_submodule(source).state_dict()
                 cross.get_submodule(target).load_state_dict(weights)
 
@@ -154,14 +110,7 @@ class SplitTransformer(nn.Module):
         """Run the upper layers on the tables, each reading its own encoded text."""
         cells = [len(mask) for mask in masks]
         for layer, cross in zip(self.layers[self.split :], self.cross, strict=True):
-            attended = layer.get_submodule(self.family.attention_norm)
-            read_text = partial(_after_self_attention, cross, text, Packing(cells, lengths))
-            with attended.register_forward_hook(read_text):
-                table = layer(table, Packing(cells, cells, masks))
+            table = self.family.attend(layer, table, Packing(cells, cells, masks))
+            table = cross(table, text, Packing(cells, lengths))
+            table = self.family.feed_forward(layer, table)
         return table
-
-
-def _after_self_attention(
-    cross: nn.Module, text: Tensor, packing: Packing, _module: nn.Module, _input: Any, table: Tensor
-) -> Tensor:
-    return cross(table, text, packing)

@@ -1,6 +1,7 @@
 """The table model (TabEAE), with the role prototypes that guide its training."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -68,6 +69,7 @@ class HmpNetwork(nn.Module):
         # Vector 0 stays zero, so only the second and later events on one trigger are moved.
         self.row_vectors = nn.Embedding(ROW_VECTORS, width, padding_idx=0)
         self.prototypes = Prototypes(classes, width, settings.prototypes)
+        self._set_dropout(0.0)
 
     @property
     def device(self) -> torch.device:
@@ -90,7 +92,16 @@ class HmpNetwork(nn.Module):
             if isinstance(module, nn.Linear) and not module.weight.requires_grad:
                 module.to(torch.bfloat16)
 
-    def set_dropout(self, rate: float) -> None:
+    @contextmanager
+    def dropout(self, rate: float) -> Iterator[None]:
+        """Dropout is off outside this block, as thinc leaves a module in training mode."""
+        self._set_dropout(rate)
+        try:
+            yield
+        finally:
+            self._set_dropout(0.0)
+
+    def _set_dropout(self, rate: float) -> None:
         for module in self.modules():
             if isinstance(module, nn.Dropout):
                 module.p = rate

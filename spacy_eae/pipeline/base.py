@@ -153,9 +153,14 @@ def gold_events(example: Example) -> list[StoredEvent]:
     return sorted(events, key=lambda e: (e.trigger[:3], sorted(arg[:3] for arg in e.arguments)))
 
 
-def report_misaligned(doc: Doc, events: Iterable[StoredEvent]) -> None:
-    for event in events:
-        for argument in event.arguments:
+def report_unlearnable(doc: Doc, events: Iterable[StoredEvent], ontology: Ontology) -> None:
+    for trigger, arguments in events:
+        for argument in arguments:
+            if trigger.label in ontology and argument.label not in ontology[trigger.label].roles:
+                warn(
+                    f"This model's '{trigger.label}' has no role '{argument.label}', so those "
+                    "arguments are not learnt from. Initialize it on data or an ontology with it."
+                )
             span = doc.char_span(argument.start, argument.end)
             if span is None or span[0].is_space or span[-1].is_space:
                 warn(

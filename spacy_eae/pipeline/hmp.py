@@ -1,7 +1,7 @@
 """The `hmp_argument_extractor` component."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,15 +13,15 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
-from ..errors import EAEError
+from ..errors import EAEError, warn
 from ..events import Mention, StoredEvent
 from ..layers.hmp import HmpModel, load_pretrained, network_of, step
 from ..layers.prompts import Prompt, build_prompt
-from ..layers.slots import SlotScores
+from ..layers.slots import SlotScores, out_of_reach
 from ..layers.windows import WindowCutter, by_length
 from ..nn.network import HmpNetwork, Output
 from ..ontology import role_names
-from .base import ArgumentExtractor, Prediction, gold_events, report_misaligned
+from .base import ArgumentExtractor, Prediction, gold_events, report_unlearnable
 
 PIECES_PER_PASS = 2048
 
@@ -79,7 +79,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
         """
         self._learn_ontology(get_examples(), labels, ontology)
         load_pretrained(self.model, role_names(self.ontology))
-        self._cutter(self.multi_event_training)  # refuses oversized prompts before training starts
+        self._report_reach(get_examples())
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         """The events of each Doc as plain values, or None where it has no triggers key."""
@@ -116,15 +116,15 @@ class HmpArgumentExtractor(ArgumentExtractor):
         examples = list(examples)
         validate_examples(examples, "HmpArgumentExtractor.update")
         cut = self._cutter(self.multi_event_training)
-        self._network.set_dropout(drop)
-        windows = []
+        ontology, windows = self.ontology, []
         for i, example in enumerate(examples):
             events = gold_events(example)
-            report_misaligned(example.predicted, events)
+            report_unlearnable(example.predicted, events, ontology)
             windows += cut(i, example.predicted, [event.trigger for event in events])
         slots = sum(len(row.prompt.slots) for window in windows for row in window.rows)
         for batch in by_length(windows, PIECES_PER_PASS):
-            scores, backprop = self.model.begin_update(batch)
+            with self._network.dropout(drop):
+                scores, backprop = self.model.begin_update(batch)
             loss, gradient = self.get_loss(examples, scores)
             share = len(gradient.start) / slots
             backprop(Output(*(part * share for part in gradient)))
@@ -141,6 +141,20 @@ class HmpArgumentExtractor(ArgumentExtractor):
 
     def finish_update(self, sgd: Optimizer) -> None:
         step(self.model, self._network, sgd)
+
+    def _report_reach(self, examples: Iterable[Example]) -> None:
+        cut = self._cutter(self.multi_event_training)
+        lost: Counter[str] = Counter()
+        for example in examples:
+            events = gold_events(example)
+            for window in cut(0, example.predicted, [event.trigger for event in events]):
+                lost += out_of_reach(window, events)
+        if lost:
+            warn(
+                f"{lost.total()} training arguments are out of the model's reach: {lost['window']} "
+                f"outside their window (raise `context`), and {lost['slots']} beyond their role's "
+                "slots (give counts in an ontology file)."
+            )
 
     @property
     def _network(self) -> HmpNetwork:

@@ -1,0 +1,34 @@
+# make run VARS="--vars.corpus wikievents" passes variables to project.yml.
+# make run EXTRAS=dev,gpu VARS="--vars.gpu_id 0" also installs CuPy.
+PYTHON ?= python3
+EXTRAS ?= dev
+VARS ?=
+
+BIN := .venv/bin
+INSTALLED := .venv/installed-$(EXTRAS)
+
+.PHONY: run test lint package setup
+
+run: setup
+	$(BIN)/python -m spacy project run all . $(VARS)
+
+test: setup
+	$(BIN)/python -m pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+package: setup
+	$(BIN)/python -m spacy project run package . $(VARS)
+
+setup: $(INSTALLED)
+	@$(BIN)/python scripts/install_parser.py
+
+$(INSTALLED): setup.cfg pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -c constraints.txt torch
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[$(EXTRAS)]"
+	touch $@

@@ -1,0 +1,103 @@
+import json
+import sys
+
+import pytest
+import spacy
+from support import RECORDS, record, write_jsonl
+from thinc.compat import has_cupy
+
+import spacy_eae
+from spacy_eae.cli import main
+
+NAMED = [one | {"id": f"d{i}"} for i, one in enumerate(RECORDS)]
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    """Run a command in a folder that holds gold.jsonl. Returns its output, or its error."""
+    monkeypatch.chdir(tmp_path)
+    write_jsonl(tmp_path / "gold.jsonl", NAMED)
+
+    def run(command):
+        monkeypatch.setattr(sys, "argv", ["spacy-eae", *command.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or capsys.readouterr().out
+
+    return run
+
+
+def test_convert_there_and_back(run):
+    assert "4 documents, 6 events, 12 arguments" in run("convert gold.jsonl a/b.spacy")
+    run("convert a/b.spacy back.jsonl --format JSONL")
+    assert [spacy_eae.to_record(doc) for doc in spacy_eae.read("back.jsonl")] == NAMED
+
+
+def test_a_failed_conversion_leaves_the_old_output(run, tmp_path):
+    write_jsonl(tmp_path / "bad.jsonl", [*RECORDS, {}])
+    (tmp_path / "out.jsonl").write_text("old")
+    assert run("convert bad.jsonl out.jsonl").startswith("Error: bad.jsonl, line 5: field 'text'")
+    assert (tmp_path / "out.jsonl").read_text() == "old"
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+@pytest.mark.parametrize(
+    "command, message",
+    [
+        ("convert gold.jsonl ./gold.jsonl", "also an input"),
+        ("convert gold.jsonl out.txt", "must end in .spacy or .jsonl"),
+        ("convert gold.jsonl out.spacy --format ace", "Choose from jsonl, rams"),
+        ("convert gold.jsonl out.spacy --lang zzz", "language 'zzz'"),
+        ("convert absent.jsonl out.spacy", "absent.jsonl: cannot read it: No such file"),
+        ("score gold.jsonl gold.jsonl --output gold.jsonl", "also an input"),
+        ("evaluate absent gold.jsonl", "Cannot load the pipeline 'absent'"),
+        ("evaluate blank:en gold.jsonl", "no component that writes doc._.events"),
+    ],
+)
+def test_errors_are_one_message(run, command, message):
+    assert message in run(command)
+
+
+@pytest.mark.skipif(has_cupy, reason="CuPy is installed")
+def test_a_gpu_without_cupy_names_the_extra(run):
+    assert '".[gpu]"' in run("evaluate absent gold.jsonl --gpu-id 0")
+
+
+def test_score_pairs_documents_by_id(run, tmp_path):
+    write_jsonl(tmp_path / "pred.jsonl", [*NAMED[:0:-1], NAMED[0] | {"events": []}])
+    scores = json.loads(run("score gold.jsonl pred.jsonl --json"))
+    assert (scores["arg_c_p"], scores["arg_c_r"]) == (1.0, 0.75)
+    table = run("score gold.jsonl pred.jsonl")
+    assert "Arg-C 100.0 75.0 85.7 12 9" in " ".join(table.split())
+    assert all(f"by {name}" in table for name in ("role", "event type", "sentence distance"))
+
+
+@pytest.mark.parametrize(
+    "predicted, message",
+    [
+        (NAMED[1:], "document 'd0' is missing"),
+        ([*NAMED, {"id": "x", "text": ""}], "'x' is not in the gold file"),
+        (RECORDS[::-1], "document number 1 has another text"),
+    ],
+)
+def test_score_refuses_files_that_do_not_correspond(run, tmp_path, predicted, message):
+    write_jsonl(tmp_path / "pred.jsonl", predicted)
+    assert message in run("score gold.jsonl pred.jsonl")
+
+
+@pytest.mark.skipif(not spacy.util.is_package("en_core_web_sm"), reason="no en_core_web_sm")
+def test_head_match_uses_the_installed_parser(run, tmp_path):
+    for name, target in (("a", "the old town"), ("b", "town")):
+        one = record("Rebels shelled the old town.", ("Attack", "shelled", ("Target", target)))
+        write_jsonl(tmp_path / f"{name}.jsonl", [one])
+    scores = json.loads(run("score a.jsonl b.jsonl --json"))
+    assert (scores["arg_c_f"], scores["head_c_f"]) == (0.0, 1.0)
+
+
+def test_evaluate_keeps_the_gold_triggers_despite_a_ruler(run, saved, tmp_path):
+    nlp = spacy.load(saved)
+    ruler = nlp.add_pipe("span_ruler", first=True, config={"spans_key": "triggers"})
+    ruler.add_patterns([{"label": "Attack", "pattern": "Police"}])
+    nlp.to_disk(tmp_path / "ruled")
+    run("evaluate ruled gold.jsonl --output scores.json")
+    assert json.loads((tmp_path / "scores.json").read_text())["arg_c_f"] == 1.0

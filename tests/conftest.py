@@ -1,0 +1,83 @@
+"""Tiny encoders with random weights, so that no test needs the network."""
+
+import json
+from functools import cache
+
+import pytest
+import spacy
+import torch
+import transformers
+from hypothesis import settings
+from support import RECORDS, ROOT, train, untrained
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+torch.set_num_threads(1)
+
+SPECIAL = {"cls_token": "<s>", "pad_token": "<pad>", "sep_token": "</s>", "unk_token": "<unk>"}
+
+
+def build_tokenizer(byte_level):
+    tokenizer = Tokenizer(models.BPE(unk_token="<unk>"))
+    alphabet = []
+    if byte_level:
+        tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+        alphabet = sorted(pre_tokenizers.ByteLevel.alphabet())
+    else:
+        tokenizer.normalizer = normalizers.BertNormalizer()
+        tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    with open(ROOT / "assets/sample/train.jsonl", encoding="utf-8") as file:
+        texts = [json.loads(line)["text"] for line in file]
+    texts += [f" {one['text']}" for one in RECORDS] * 20
+    trainer = trainers.BpeTrainer(
+        vocab_size=2000, special_tokens=list(SPECIAL.values()), initial_alphabet=alphabet
+    )
+    tokenizer.train_from_iterator(texts, trainer)
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, **SPECIAL)
+
+
+@pytest.fixture(scope="session")
+def make_encoder(tmp_path_factory):
+    @cache
+    def make(model_type):
+        folder = tmp_path_factory.mktemp(model_type)
+        tokenizer = build_tokenizer(byte_level=model_type == "roberta")
+        config = transformers.AutoConfig.for_model(
+            model_type, vocab_size=len(tokenizer), max_position_embeddings=260, pad_token_id=1
+        )
+        config.hidden_size, config.num_hidden_layers, config.num_attention_heads = 48, 3, 4
+        config.intermediate_size = config.hidden_dim = 96
+        config.initializer_range = 0.1
+        torch.manual_seed(0)
+        transformers.AutoModel.from_config(config).save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+        return folder
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def encoder(make_encoder):
+    return make_encoder("roberta")
+
+
+@pytest.fixture(scope="session")
+def trained(encoder):
+    """A pipeline that has overfitted RECORDS. Tests must leave it as it is."""
+    nlp = untrained(encoder)
+    train(nlp, 120)
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def saved(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pipeline")
+    trained.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    return spacy.blank("en")

@@ -1,0 +1,120 @@
+import itertools
+import math
+
+import ot
+import pytest
+import torch
+from scipy.stats import spearmanr
+from support import python
+from torch.nn import functional as F
+
+from spacy_eae.layers.hmp import make_prototype_settings
+from spacy_eae.nn import sphere
+from spacy_eae.nn.prototypes import Prototypes
+from spacy_eae.nn.transport import balanced_plans
+
+
+@pytest.fixture(autouse=True)
+def seed():
+    torch.manual_seed(0)
+
+
+def on_axes(**settings):
+    """Two classes, each with two prototypes: the four axes."""
+    prototypes = Prototypes(2, 4, make_prototype_settings(per_role=2, **settings))
+    prototypes.vectors.copy_(torch.eye(4).view(2, 2, 4))
+    return prototypes
+
+
+def test_plans_meet_their_marginals_and_equal_pots_plain_solver():
+    cost = torch.rand(3, 12, 3)
+    sizes = [12, 5, 1]
+    present = torch.arange(12) < torch.tensor(sizes)[:, None]
+    plans = balanced_plans(cost, present, 0.05, 500)
+    torch.testing.assert_close(plans.sum(2), present.float(), atol=1e-3, rtol=0)
+    for plan, problem, n in zip(plans, cost, sizes, strict=True):
+        shares = torch.full((3,), n / 3)
+        torch.testing.assert_close(plan.sum(0), shares, atol=1e-3, rtol=0)
+        plain = ot.sinkhorn(torch.ones(n), shares, problem[:n], 0.05, "sinkhorn_log", warn=False)
+        torch.testing.assert_close(plan[:n], plain, atol=1e-3, rtol=0)
+
+
+def test_plans_stay_finite_at_the_papers_epsilon():
+    plans = balanced_plans(2 * torch.rand(1, 9, 3), torch.ones(1, 9, dtype=torch.bool), 0.001, 1000)
+    torch.testing.assert_close(plans.sum(1), torch.full((1, 3), 3.0), atol=0.01, rtol=0)
+
+
+@pytest.mark.parametrize("classes, per_role, width", [(12, 3, 64), (2, 1, 8), (5, 2, 768)])
+def test_without_a_prior_the_classes_form_a_simplex(classes, per_role, width):
+    prototypes = Prototypes(classes, width, make_prototype_settings(per_role=per_role))
+    prototypes.place(None)
+    similar = sphere.cosines(prototypes.vectors)
+    torch.testing.assert_close(prototypes.vectors.norm(dim=2), torch.ones(classes, per_role))
+    assert sphere.inter_loss(similar) == pytest.approx(-1 / (classes - 1), abs=0.005)
+    assert sphere.intra_loss(similar) < 1e-3
+
+
+def test_the_prior_orders_every_class_not_just_the_first():
+    meanings = torch.randn(24, 8)
+    prototypes = Prototypes(24, 64, make_prototype_settings())
+    prototypes.place(meanings)
+    between = sphere.cosines(prototypes.vectors).mean((1, 3))
+    wanted = F.normalize(meanings) @ F.normalize(meanings).T
+    for classes in (range(8), range(8, 16), range(16, 24)):
+        i, j = torch.tensor(list(itertools.combinations(classes, 2))).T
+        assert spearmanr(between[i, j], wanted[i, j]).statistic > 0.7
+    assert between.fill_diagonal_(-1).max() < 0.8
+
+
+def test_the_three_losses_equal_their_equations():
+    vectors, meanings = F.normalize(torch.randn(4, 2, 5), dim=2), F.normalize(torch.randn(4, 3))
+    each = list(itertools.product(range(4), range(2)))
+    inter = sum(max(vectors[p] @ vectors[q] for q in each if q[0] != p[0]) for p in each) / 8
+    intra = sum(1 - own[0] @ own[1] for own in vectors) / 4
+    means, rank = vectors.mean(1), 0
+    for i, j, k in itertools.permutations(range(4), 3):
+        chance = torch.sigmoid(means[i] @ means[j] - means[i] @ means[k])
+        closer = meanings[i] @ meanings[j] >= meanings[i] @ meanings[k]
+        rank -= (chance if closer else 1 - chance).log() / 24
+    similar = sphere.cosines(vectors)
+    torch.testing.assert_close(sphere.inter_loss(similar), inter)
+    torch.testing.assert_close(sphere.intra_loss(similar), intra)
+    torch.testing.assert_close(sphere.rank_loss(similar, *sphere.ranking(meanings)), rank)
+
+
+def test_assignment_shares_a_roles_arguments_evenly():
+    # All four are nearer prototype 2; the two that are least so go to prototype 3.
+    arguments = torch.tensor([[0, 0, 1, lean] for lean in (0.0, 0.8, 0.1, 0.9)])
+    assert on_axes().assign(arguments, torch.ones(4, dtype=torch.long)).tolist() == [2, 3, 2, 3]
+
+
+def test_the_queue_lets_a_lone_argument_find_its_prototype():
+    prototypes, role = on_axes(queue_size=8), torch.tensor([1])
+    kinds = torch.tensor([[0, 0, 1, 0.2], [0, 0, 0.2, 1]])
+    chosen = [prototypes.assign(kinds[i % 2][None], role).item() for i in range(20)]
+    assert chosen[2:] == [2, 3] * 9
+    assert len(prototypes.recent[1]) == 8
+
+
+@pytest.mark.parametrize("assignment, compactness", [(1, 0.1), (0, 1), (1, 0)])
+def test_l_a_and_l_c(assignment, compactness):
+    prototypes = on_axes(assignment_weight=assignment, compactness_weight=compactness)
+    loss = prototypes.loss(torch.tensor([[3.0, 0, 4, 0]]), torch.tensor([2]))
+    l_a = math.log(math.exp(0.6) + math.exp(0.8) + 2) - 0.8
+    assert loss == pytest.approx(assignment * l_a + compactness * 0.2**2, rel=1e-5)
+
+
+@pytest.mark.parametrize("rate", [0.9, 1.0])
+def test_the_moving_average_follows_arguments_near_the_right_class(rate):
+    prototypes = on_axes(ema_rate=rate)
+    prototypes.follow(torch.tensor([[0, 0, 3.0, 4], [5, 0, 0, 1]]), torch.tensor([2, 3]))
+    expected = torch.eye(4)
+    expected[2] = F.normalize(
+        rate * expected[2] + (1 - rate) * torch.tensor([0, 0, 0.6, 0.8]), dim=0
+    )
+    torch.testing.assert_close(prototypes.vectors.flatten(0, 1), expected)
+
+
+def test_the_torch_layer_imports_no_spacy():
+    script = "import sys, spacy_eae.nn.checkpoint, spacy_eae.nn.objective; "
+    assert python("-c", script + "print({'spacy', 'thinc'} & set(sys.modules))") == "set()\n"

@@ -1,0 +1,110 @@
+"""Small annotated Docs and pipelines for the tests."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.training import Example
+from thinc.api import Adam, fix_random_seed
+
+import spacy_eae
+from spacy_eae.events import stored_events, without_arguments
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT.parent / "shared" / "data"
+PIPE = "hmp_argument_extractor"
+
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"the real corpora are not in {DATA}")
+
+
+def quote(text, words):
+    found = re.search(rf"(?<!\w){re.escape(words)}(?!\w)", text)
+    return {"start": found.start(), "end": found.end(), "text": words}
+
+
+def record(text, *events, **keys):
+    """A record from events like ("Attack", "shelled", ("Attacker", "Rebels"), ...)."""
+    return {
+        "text": text,
+        "events": [
+            {
+                "type": event_type,
+                "trigger": quote(text, trigger),
+                "arguments": [{"role": role, **quote(text, words)} for role, words in arguments],
+            }
+            for event_type, trigger, *arguments in events
+        ],
+        **keys,
+    }
+
+
+RECORDS = [
+    record(
+        "Rebels shelled the town on Monday. They used mortars.",
+        ("Attack", "shelled", ("Attacker", "Rebels"), ("Target", "the town"), ("Tool", "mortars")),
+    ),
+    record(
+        "Police arrested Ana and Bo after gunmen raided a bank.",
+        ("Arrest", "arrested", ("Authority", "Police"), ("Suspect", "Ana"), ("Suspect", "Bo")),
+        ("Attack", "raided", ("Attacker", "gunmen"), ("Target", "a bank")),
+    ),
+    record(
+        "Pirates and smugglers attacked ships and ports respectively.",
+        ("Attack", "attacked", ("Attacker", "Pirates"), ("Target", "ships")),
+        ("Attack", "attacked", ("Attacker", "smugglers"), ("Target", "ports")),
+    ),
+    record("There was an arrest.", ("Arrest", "arrest")),
+]
+
+
+def gold_docs(nlp, records=RECORDS):
+    return [spacy_eae.from_record(nlp, one) for one in records]
+
+
+def examples(nlp, records=RECORDS):
+    return [Example(nlp.make_doc(doc.text), doc) for doc in gold_docs(nlp, records)]
+
+
+def inputs(nlp, records=RECORDS):
+    return [without_arguments(doc) for doc in gold_docs(nlp, records)]
+
+
+def answers(docs):
+    """The events of each Doc without their scores, in a form that can be compared."""
+    return [
+        sorted((t[:3], sorted(a[:3] for a in args)) for t, args in stored_events(doc))
+        for doc in docs
+    ]
+
+
+def untrained(encoder, model=None, prototypes=None, **settings):
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    model = {"encoder": str(encoder), "precision": "float32", "adapter_rank": 0, **(model or {})}
+    model["prototypes"] = {"steps": 20, "sinkhorn_iterations": 10, **(prototypes or {})}
+    nlp.add_pipe(PIPE, config={"context": 24, "max_pieces": 96, "model": model, **settings})
+    return nlp
+
+
+def train(nlp, steps, records=RECORDS, rate=0.003):
+    data = examples(nlp, records)
+    optimizer = nlp.initialize(lambda: data, sgd=Adam(rate, use_averages=False))
+    return [nlp.update(data, sgd=optimizer)[PIPE] for _ in range(steps)]
+
+
+def write_jsonl(path, records):
+    path.write_text("".join(json.dumps(one) + "\n" for one in records), encoding="utf-8")
+    return path
+
+
+def python(*arguments, **options):
+    """Run Python in a new process, and return what it printed."""
+    done = subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, text=True, **options
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
