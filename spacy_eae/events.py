@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
+from .anchors import AnchoredGroup, anchors, covering_span
 from .errors import EAEError
 
 TRIGGERS_KEY = "triggers"
@@ -94,7 +95,7 @@ def stored_events(doc: Doc) -> list[StoredEvent] | None:
 
 def store_triggers(doc: Doc, triggers: Sequence[Mention]) -> None:
     scores = [trigger.score for trigger in triggers]
-    doc.spans[TRIGGERS_KEY] = SpanGroup(
+    doc.spans[TRIGGERS_KEY] = AnchoredGroup(
         doc,
         name=TRIGGERS_KEY,
         spans=[covering_span(doc, t.start, t.end, t.label) for t in triggers],
@@ -110,19 +111,23 @@ def stored_triggers(doc: Doc) -> list[Mention] | None:
     scores = group.attrs.get("scores", ())
     if len(scores) != len(group):
         scores = [None] * len(group)
-    return [mention_of(span, span.label_, score) for span, score in zip(group, scores, strict=True)]
+    return [
+        Mention(a.start_char, a.end_char, doc.vocab.strings[a.label], _plain(score))
+        for a, score in zip(anchors(group), scores, strict=True)
+    ]
+
+
+def anchor_triggers(doc: Doc) -> None:
+    """Let triggers that another component wrote survive retokenizing, as ours do."""
+    doc.spans[TRIGGERS_KEY] = AnchoredGroup.of(doc.spans[TRIGGERS_KEY])
 
 
 def mention_of(span: Span, label: str, score: float | None = None) -> Mention:
-    return Mention(span.start_char, span.end_char, label, None if score is None else float(score))
+    return Mention(span.start_char, span.end_char, label, _plain(score))
 
 
-def covering_span(doc: Doc, start: int, end: int, label: str = "") -> Span:
-    """The tokens that cover a character range. Token indices would go stale on retokenizing."""
-    span = doc.char_span(start, end, label=label, alignment_mode="expand") if start < end else None
-    if span is None or not len(span):
-        raise EAEError(f"Characters {start}-{end} cover no token. Give the span at least one word.")
-    return span
+def _plain(score: float | None) -> float | None:
+    return None if score is None else float(score)
 
 
 def without_arguments(doc: Doc) -> Doc:
@@ -194,7 +199,10 @@ def _checked_span(doc: Doc, span: Span) -> Span:
 
 def register_extensions() -> None:
     """Add `doc._.triggers` and `doc._.events`, unless another program holds either name."""
-    ours = {"triggers": (get_triggers, set_triggers), "events": (get_events, set_events)}
+    ours: dict[str, Any] = {
+        "triggers": (get_triggers, set_triggers),
+        "events": (get_events, set_events),
+    }
     for name, accessors in ours.items():
         if Doc.has_extension(name) and Doc.get_extension(name)[2:] != accessors:
             raise EAEError(

@@ -11,8 +11,9 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field
 from spacy.tokens import Doc
 
+from .anchors import covering_span
 from .errors import EAEError, located, validate, warn
-from .events import covering_span, stored_events
+from .events import stored_events
 
 PLACEHOLDER = re.compile(r"\{\s*([^{}\s][^{}]*?)\s*\}")
 MAX_SLOTS = 32

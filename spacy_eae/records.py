@@ -8,11 +8,11 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from .anchors import AnchoredGroup, anchors, covering_span
 from .errors import EAEError, located, validate, warn
 from .events import (
     Mention,
     StoredEvent,
-    covering_span,
     register_extensions,
     store,
     store_events,
@@ -72,10 +72,11 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
     if parsed.sentences is not None:
         _mark_sentences(doc, parsed.text, parsed.sentences)
     if parsed.candidates is not None:
-        doc.spans[CANDIDATES_KEY] = [
+        candidates = [
             _span(doc, parsed.text, _Quote(start=start, end=end), f"candidates.{i}")
             for i, (start, end) in enumerate(parsed.candidates)
         ]
+        doc.spans[CANDIDATES_KEY] = AnchoredGroup(doc, name=CANDIDATES_KEY, spans=candidates)
     if parsed.events is not None:
         events = [_event(doc, parsed.text, e, f"events.{i}") for i, e in enumerate(parsed.events)]
         events.sort(key=lambda event: event.trigger[:2])
@@ -105,7 +106,9 @@ def to_record(doc: Doc) -> dict[str, Any]:
     if len(doc) > 1 and doc.has_annotation("SENT_START"):
         record["sentences"] = [[sent.start_char, sent.end_char] for sent in doc.sents]
     if CANDIDATES_KEY in doc.spans:
-        record["candidates"] = [[s.start_char, s.end_char] for s in doc.spans[CANDIDATES_KEY]]
+        record["candidates"] = [
+            [a.start_char, a.end_char] for a in anchors(doc.spans[CANDIDATES_KEY])
+        ]
     return record | passed
 
 
@@ -170,7 +173,7 @@ def _mark_sentences(doc: Doc, text: str, sentences: Sequence[Range]) -> None:
     for i, (start, end) in enumerate(sentences):
         starts.add(_span(doc, text, _Quote(start=start, end=end), f"sentences.{i}").start)
     # Token.is_sent_start scans the whole Doc each time it is set.
-    flags = doc.to_array("SENT_START").astype("int64")
+    flags: Any = doc.to_array("SENT_START").astype("int64")
     flags[:] = -1
     if len(doc):
         flags[list(starts)] = 1

@@ -12,7 +12,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from .events import Mention, covering_span, stored_events
+from .anchors import covering_span
+from .events import Mention, stored_events
 
 Arguments = Sequence[Mention]
 

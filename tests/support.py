@@ -86,7 +86,8 @@ def untrained(encoder, model=None, prototypes=None, **settings):
     nlp = spacy.blank("en")
     model = {"encoder": str(encoder), "precision": "float32", "adapter_rank": 0, **(model or {})}
     model["prototypes"] = {"steps": 20, "sinkhorn_iterations": 10, **(prototypes or {})}
-    nlp.add_pipe(PIPE, config={"context": 24, "max_pieces": 96, "model": model, **settings})
+    config = {"context": 24, "max_pieces": 96, "multi_event_inference": True, "model": model}
+    nlp.add_pipe(PIPE, config=config | settings)
     return nlp
 
 

@@ -88,7 +88,15 @@ def test_merging_entities_keeps_spans_and_grows_those_inside_a_token(doc):
 def test_a_trigger_inside_a_merged_token_grows_to_it(doc):
     doc.ents = [Span(doc, 7, 9, "X")]
     merge_entities(doc)
-    assert doc._.triggers[1].text == doc._.events[1].trigger.text == "Six died"
+    for merged in (doc, doc.copy(), through_docbin(doc), pickle.loads(pickle.dumps(doc))):
+        assert merged._.triggers[1].text == merged._.events[1].trigger.text == "Six died"
+        assert merged.spans["triggers"][-1].text == "Six died"
+
+
+def test_triggers_in_a_plain_span_group_are_read_after_merging(doc):
+    doc = through_docbin(doc)
+    doc.ents = [Span(doc, 0, 3, "ORG")]
+    assert [trigger.text for trigger in merge_entities(doc)._.triggers] == ["shelled", "died"]
 
 
 def test_joined_and_cut_docs_have_no_events_rather_than_shifted_ones(nlp, doc):

@@ -45,4 +45,12 @@ def _print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:
     ]
     if cells:
         header = (title, "P", "R", "F1", "gold", "predicted")
-        print(wasabi.table(cells, header=header, divider=True, aligns=list("lrrrrr"), max_col=80))
+        print(
+            wasabi.table(
+                cells,
+                header=header,
+                divider=True,
+                aligns=("l", "r", "r", "r", "r", "r"),
+                max_col=80,
+            )
+        )

@@ -9,11 +9,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
+from ..anchors import covering_span
 from ..errors import EAEError
 from ..events import (
     Mention,
     StoredEvent,
-    covering_span,
     store_events,
     stored_events,
     without_arguments,

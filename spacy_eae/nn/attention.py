@@ -33,6 +33,7 @@ def packed_attention(
 ) -> tuple[Tensor, None]:
     """Attend within each sequence: (1, heads, pieces, size) to (1, pieces, heads, size)."""
     packing = attention_mask
+    masks: Sequence[Tensor | None] = packing.masks or (None,) * len(packing.queries)
     if not query.is_cuda:
         # The CPU's fused kernel takes no dropout, and on short sequences it is several times
         # faster in float32 than in bfloat16.
@@ -44,7 +45,7 @@ def packed_attention(
                 query.split(list(packing.queries), dim=2),
                 key.split(list(packing.keys), dim=2),
                 value.split(list(packing.keys), dim=2),
-                packing.masks or [None] * len(packing.queries),
+                masks,
                 strict=True,
             )
         ]

@@ -112,7 +112,9 @@ def _fetching(name: str) -> Iterator[None]:
     logging.set_verbosity_error()
     try:
         yield
-    except OSError as error:
+    except EAEError:
+        raise
+    except (OSError, ValueError) as error:
         raise EAEError(
             f"Cannot load the encoder '{name}'. Name a model on the Hugging Face hub, which "
             f"needs the network once, or a folder that holds one. ({error})"

@@ -27,5 +27,6 @@ class PieceTokenizer:
         )
         pieces: dict[str, list[int]] = {word: [] for word in distinct}
         for piece, index in zip(encoding.ids, encoding.word_ids, strict=True):
-            pieces[distinct[index]].append(piece)
+            if index is not None:
+                pieces[distinct[index]].append(piece)
         return [(pieces[word] or [self.unknown_id]) if word in pieces else [] for word in words]

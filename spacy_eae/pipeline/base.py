@@ -16,6 +16,7 @@ from ..events import (
     EVENTS_KEY,
     Mention,
     StoredEvent,
+    anchor_triggers,
     register_extensions,
     store_events,
     stored_events,
@@ -85,6 +86,8 @@ class ArgumentExtractor(TrainablePipe):
                 doc.spans.pop(EVENTS_KEY, None)
             else:
                 store_events(doc, events)
+            if events:
+                anchor_triggers(doc)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Score on the gold tokens and triggers, as the papers do.

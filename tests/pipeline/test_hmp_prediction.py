@@ -85,6 +85,16 @@ def test_predict_changes_no_doc_and_annotating_twice_is_safe(trained):
     assert answers(docs) == answers(gold_docs(trained))
 
 
+def test_a_doc_can_be_merged_and_saved_after_the_component(trained):
+    doc = trained.make_doc("Red Army rebels attacked")
+    doc.spans["triggers"] = [Span(doc, 3, 4, "Attack", span_id="t1")]
+    with trained(doc).retokenize() as retokenizer:
+        retokenizer.merge(doc[0:3])
+    loaded = trained.make_doc("").from_bytes(doc.to_bytes())
+    (trigger,) = loaded.spans["triggers"]
+    assert (trigger.text, trigger.id_) == ("attacked", "t1")
+
+
 def test_a_triggers_score_becomes_its_events(trained):
     doc = inputs(trained)[1]
     doc.spans["triggers"].attrs["scores"] = [0.25, 0.5]

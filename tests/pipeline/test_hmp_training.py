@@ -43,7 +43,7 @@ def test_other_encoders_overfit_with_one_or_many_events_a_pass(make_encoder, mod
 def test_adapters_learn_and_the_trained_state_is_all_that_changes(encoder, precision, copy):
     model = {"adapter_rank": 4, "precision": precision, "copy_cross_attention": copy}
     nlp, other = untrained(encoder, model), untrained(encoder, model)
-    losses = train(nlp, 12)
+    losses = train(nlp, 12, rate=0.01)
     assert losses[-1] < 0.8 * losses[0]
     train(other, 0)
     state = network(nlp).trained_state()
