@@ -25,7 +25,8 @@ def from_conda_forge() -> bool:
         command = ["micromamba", "create", "-qy", "--no-deps", "-p", str(prefix)]
         command += ["--override-channels", "-c", "conda-forge", f"spacy-model-{PARSER}=3.8"]
         subprocess.run(command, capture_output=True)
-        folders = list(prefix.glob(f"**/site-packages/{PARSER}*"))
+        # With no Python in the prefix, the package lands at its top.
+        folders = list(prefix.glob(f"{PARSER}*"))
         for folder in folders:
             shutil.copytree(folder, Path(sysconfig.get_path("purelib"), folder.name))
     return bool(folders)
