@@ -54,7 +54,8 @@ def build_hmp(
     adapter_rank: int = 16,
     copy_cross_attention: bool = True,
     cross_attention_rate: float = 1.0,
-    selector_scale: float = 0.1,
+    selector_scale: float = 0.05,
+    role_contrast: float = 4.0,
     precision: Literal["auto", "bfloat16", "float32"] = "auto",
 ) -> HmpModel:
     """An empty model, filled by `load_pretrained` or from saved bytes; see docs/hmp.md."""

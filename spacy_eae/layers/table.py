@@ -11,10 +11,13 @@ from typing import NamedTuple
 import numpy
 import torch
 
-from ..nn.network import Batch
+from ..nn.network import Batch, Sums
+from .prompts import Prompt
 from .windows import Window
 
 HEADER, TRIGGER, SLOT = range(3)
+
+Terms = list[tuple[int, float]]
 
 
 class Cell(NamedTuple):
@@ -25,7 +28,7 @@ class Cell(NamedTuple):
     row: int
     mention: int
     twin: int
-    sources: list[tuple[int, float]]
+    sources: Terms
 
 
 def attention_mask(cells: Sequence[Cell]) -> numpy.ndarray:
@@ -69,15 +72,14 @@ def collate(windows: Sequence[Window], device: torch.device) -> Batch:
     prompt_at = dict(zip(prompts, starts[len(windows) :], strict=True))
     tables = [list(table_cells(w, starts[i], prompt_at, total)) for i, w in enumerate(windows)]
     cells = [cell for table in tables for cell in table]
-    sources, weights = zip(*(source for cell in cells for source in cell.sources), strict=True)
-    offsets = list(accumulate((len(cell.sources) for cell in cells[:-1]), initial=0))
+    contrasts = {name: _contrasts(prompt, prompt_at[name]) for name, prompt in prompts.items()}
+    rows = [row for window in windows for row in window.rows]
     return Batch(
         ids=torch.tensor([piece for sequence in sequences for piece in sequence], device=device),
         window_lengths=lengths[: len(windows)],
         prompt_lengths=lengths[len(windows) :],
-        sources=torch.tensor(sources, device=device),
-        weights=torch.tensor(weights, dtype=torch.float32, device=device),
-        offsets=torch.tensor(offsets, device=device),
+        cells=_sums([cell.sources for cell in cells], device),
+        contrasts=_sums([terms for row in rows for terms in contrasts[row.prompt.type]], device),
         twins=torch.tensor([cell.twin for cell in cells], device=device),
         masks=[torch.as_tensor(attention_mask(table), device=device) for table in tables],
         slots=torch.tensor([i for i, cell in enumerate(cells) if cell.kind == SLOT], device=device),
@@ -85,5 +87,19 @@ def collate(windows: Sequence[Window], device: torch.device) -> Batch:
     )
 
 
-def _mean(start: int, end: int, weight: float) -> list[tuple[int, float]]:
+def _contrasts(prompt: Prompt, at: int) -> list[Terms]:
+    whole = _mean(at + 1, at + len(prompt.ids) - 1, -1)
+    return [_mean(at + slot.start, at + slot.end, 1) + whole for slot in prompt.slots]
+
+
+def _sums(sums: Sequence[Terms], device: torch.device) -> Sums:
+    sources, weights = zip(*(term for terms in sums for term in terms), strict=True)
+    return Sums(
+        torch.tensor(sources, device=device),
+        torch.tensor(weights, dtype=torch.float32, device=device),
+        torch.tensor(list(accumulate(map(len, sums[:-1]), initial=0)), device=device),
+    )
+
+
+def _mean(start: int, end: int, weight: float) -> Terms:
     return [(i, weight / (end - start)) for i in range(start, end)]

@@ -19,14 +19,27 @@ ROW_VECTORS = 20
 MASKED = -1e9
 
 
+class Sums(NamedTuple):
+    """Weighted sums of rows, in the form that `embedding_bag` takes."""
+
+    sources: Tensor
+    weights: Tensor
+    offsets: Tensor
+
+    def of(self, rows: Tensor) -> Tensor:
+        return F.embedding_bag(
+            self.sources, rows, self.offsets, mode="sum", per_sample_weights=self.weights
+        )
+
+
 @dataclass(frozen=True)
 class Batch:
     """Windows with their tables.
 
     ids: (pieces,) all windows, then each distinct prompt, end to end.
-    sources, weights, offsets: Each cell starts as a weighted sum of encoded pieces, in the
-        form that `embedding_bag` takes. An index of len(ids) or more reads the same piece
-        again with no gradient.
+    cells: The encoded pieces that each cell starts from. An index of len(ids) or more reads
+        the same piece again with no gradient.
+    contrasts: For each slot, its role mention less the mean of its prompt.
     twins: (cells,) how many earlier events share the trigger and type of the cell's row.
     masks: For each window, (cells, cells), true where a query may attend to a key.
     slots: (slots,) the cells that are slots, window by window.
@@ -35,9 +48,8 @@ class Batch:
     ids: Tensor
     window_lengths: list[int]
     prompt_lengths: list[int]
-    sources: Tensor
-    weights: Tensor
-    offsets: Tensor
+    cells: Sums
+    contrasts: Sums
     twins: Tensor
     masks: list[Tensor]
     slots: Tensor
@@ -115,19 +127,17 @@ class HmpNetwork(nn.Module):
         lengths = batch.window_lengths
         with self.autocast():
             encoded = self.transformer.encode(batch.ids, lengths + batch.prompt_lengths).float()
-        table = F.embedding_bag(
-            batch.sources,
-            torch.cat([encoded[0], encoded[0].detach()]),
-            batch.offsets,
-            mode="sum",
-            per_sample_weights=batch.weights,
-        )
+        table = batch.cells.of(torch.cat([encoded[0], encoded[0].detach()]))
         table = table + self.row_vectors(batch.twins.clamp(max=ROW_VECTORS - 1))
+        # A row's slots start almost alike, and the decoder makes them more so. What sets each
+        # apart is therefore added both before the decoder and after it.
+        contrasts = self.settings.role_contrast * batch.contrasts.of(encoded[0])
+        table = table.index_add(0, batch.slots, contrasts)
         text = encoded[:, : sum(lengths)]
         with self.autocast():
             table = self.transformer.decode_table(table[None], batch.masks, text, lengths)
             text = self.transformer.decode_text(text, lengths)
-        return self._select(table[0, batch.slots].float(), text[0].float(), batch)
+        return self._select(table[0, batch.slots].float() + contrasts, text[0].float(), batch)
 
     def _select(self, slots: Tensor, text: Tensor, batch: Batch) -> Output:
         windows = text.split(batch.window_lengths)

@@ -26,5 +26,6 @@ class NetworkSettings:
     copy_cross_attention: bool
     cross_attention_rate: float
     selector_scale: float
+    role_contrast: float
     precision: str
     prototypes: PrototypeSettings

@@ -40,18 +40,29 @@ def test_the_attention_mask():
     assert batch.twins.tolist() == [0] * 11 + [1] * 3 + [0] * 2
 
 
+def weights(sums, index):
+    return {i: round(w, 2) for i, w in enumerate(sums.of(torch.eye(52))[index].tolist()) if w}
+
+
 def test_what_cells_start_from():
     # Pieces 0-8 and 9-17 are the windows, 18-22 prompt A; 26 onwards repeats them frozen.
     batch = collate([WINDOW, WINDOW], torch.device("cpu"))
     assert (batch.window_lengths, batch.prompt_lengths) == ([9, 9], [5, 3])
 
     def sources(cell):
-        part = slice(batch.offsets[cell], batch.offsets[cell + 1])
-        return dict(zip(batch.sources[part].tolist(), batch.weights[part].tolist(), strict=True))
+        return weights(batch.cells, cell)
 
     assert sources(16 + 1) == {19: 1}
     assert sources(16 + 8) == {11: 0.5, 12: 0.5}
     assert sources(16 + 9) == {26 + 19: 0.25, 26 + 20: 0.25, 10: 0.25, 13: 0.25}
+
+
+def test_a_contrast_is_the_role_mention_less_the_mean_of_its_prompt():
+    # Pieces 9-13 are prompt A. The slots go x, y of row 0, x, y of row 1, then x of type B.
+    contrasts = collate([WINDOW], torch.device("cpu")).contrasts
+    assert weights(contrasts, 0) == weights(contrasts, 2) == {10: 0.17, 11: 0.17, 12: -0.33}
+    assert weights(contrasts, 1) == {10: -0.33, 11: -0.33, 12: 0.67}
+    assert weights(contrasts, 4) == {}
 
 
 def wording(template, **roles):
