@@ -62,6 +62,7 @@ def test_adapters_learn_and_the_trained_state_is_all_that_changes(encoder, preci
         {"prototypes": {"ema_rate": 1}},
         {"multi_event_training": False},
         {"model": {"cross_attention_rate": 2}},
+        {"model": {"role_contrast": 0}},
     ],
     ids=str,
 )
