@@ -1,4 +1,4 @@
-"""Attention over sequences packed end to end, so that no work is spent on padding."""
+"""Attention over sequences packed end to end, so that little work is spent on padding."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from torch.nn import functional as F
 from transformers import AttentionInterface
 
 PACKED_ATTENTION = "spacy_eae_packed"
+BLOCK = 32
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,15 @@ class Packing:
     queries: Sequence[int]
     keys: Sequence[int]
     masks: Sequence[Tensor] | None = None
+
+
+def in_blocks(states: Tensor) -> Tensor:
+    """Packed states, filled up with rows of zeros that attention ignores.
+
+    The CPU's bfloat16 backend compiles and caches a kernel for each shape. Were every batch of a
+    new length, that would fragment the heap until training took half as long again.
+    """
+    return F.pad(states, (0, 0, 0, -states.shape[1] % BLOCK))
 
 
 def packed_attention(
@@ -42,14 +52,20 @@ def packed_attention(
         outputs = [
             F.scaled_dot_product_attention(q, k, v, mask, dropout, scale=scaling).transpose(1, 2)
             for q, k, v, mask in zip(
-                query.split(list(packing.queries), dim=2),
-                key.split(list(packing.keys), dim=2),
-                value.split(list(packing.keys), dim=2),
+                _sequences(query, packing.queries),
+                _sequences(key, packing.keys),
+                _sequences(value, packing.keys),
                 masks,
                 strict=True,
             )
         ]
-    return torch.cat(outputs, dim=1), None
+    _, heads, rows, size = query.shape
+    filling = outputs[0].new_zeros(1, rows - sum(packing.queries), heads, size)
+    return torch.cat([*outputs, filling], dim=1), None
+
+
+def _sequences(states: Tensor, lengths: Sequence[int]) -> Sequence[Tensor]:
+    return states.split([*lengths, states.shape[2] - sum(lengths)], dim=2)[:-1]
 
 
 AttentionInterface.register(PACKED_ATTENTION, packed_attention)

@@ -9,7 +9,7 @@ from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 
 from ..errors import EAEError
-from .attention import CrossAttention, Packing
+from .attention import CrossAttention, Packing, in_blocks
 from .families import family_of
 
 MARK_PAIRS = 20
@@ -94,23 +94,27 @@ class SplitTransformer(nn.Module):
             inputs_embeds=torch.where((ids < 0)[:, None], marks, words)[None],
             position_ids=positions.to(ids.device)[None],
         )
-        for layer in self.layers[: self.split]:
-            states = layer(states, Packing(lengths, lengths))
-        return states
+        return _run(self.layers[: self.split], states, lengths)
 
     def decode_text(self, text: Tensor, lengths: Sequence[int]) -> Tensor:
         """Run the upper layers on the encoded text, skipping cross-attention."""
-        for layer in self.layers[self.split :]:
-            text = layer(text, Packing(lengths, lengths))
-        return text
+        return _run(self.layers[self.split :], text, lengths)
 
     def decode_table(
         self, table: Tensor, masks: Sequence[Tensor], text: Tensor, lengths: Sequence[int]
     ) -> Tensor:
         """Run the upper layers on the tables, each reading its own encoded text."""
         cells = [len(mask) for mask in masks]
+        table, text = in_blocks(table), in_blocks(text)
         for layer, cross in zip(self.layers[self.split :], self.cross, strict=True):
             table = self.family.attend(layer, table, Packing(cells, cells, masks))
             table = cross(table, text, Packing(cells, lengths))
             table = self.family.feed_forward(layer, table)
-        return table
+        return table[:, : sum(cells)]
+
+
+def _run(layers: Any, states: Tensor, lengths: Sequence[int]) -> Tensor:
+    states = in_blocks(states)
+    for layer in layers:
+        states = layer(states, Packing(lengths, lengths))
+    return states[:, : sum(lengths)]

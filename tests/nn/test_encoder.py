@@ -11,7 +11,9 @@ from spacy_eae.nn.settings import NetworkSettings
 
 def load(encoder, decoder_layers=1):
     prototypes = make_prototype_settings(hypersphere=False)
-    settings = NetworkSettings(str(encoder), decoder_layers, 4, True, 1, 1, "float32", prototypes)
+    settings = NetworkSettings(
+        str(encoder), decoder_layers, 4, True, 1, 1, 4, "float32", prototypes
+    )
     return checkpoint.from_pretrained(settings, ["none", "role"], torch.device("cpu"))
 
 
@@ -30,6 +32,18 @@ def test_packed_passes_equal_the_pretrained_model(make_encoder, model_type):
     split.cross[0].forward = lambda table, *_: table
     masks = [torch.ones(n, n, dtype=torch.bool) for n in (7, 3)]
     torch.testing.assert_close(split.decode_table(encoded, masks, encoded, [7, 3]), upper)
+
+
+def test_batches_of_similar_length_reach_the_matrices_in_one_shape(encoder):
+    split, rows = load(encoder).transformer, set()
+    for module in split.modules():
+        if isinstance(module, torch.nn.Linear):
+            module.register_forward_hook(lambda _, inputs, output: rows.add(output.shape[1]))
+    for length in (5, 6, 31, 32):
+        text = split.encode(torch.full((length,), 7), [length])
+        split.decode_text(text, [length])
+        split.decode_table(text[:, :3], [torch.ones(3, 3, dtype=torch.bool)], text, [length])
+    assert rows == {32}
 
 
 def test_copied_cross_attention_starts_as_self_attention(encoder):
