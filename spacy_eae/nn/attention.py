@@ -59,7 +59,7 @@ def packed_attention(
                 strict=True,
             )
         ]
-    _, heads, rows, size = query.shape
+    heads, rows, size = query.shape[1:]
     filling = outputs[0].new_zeros(1, rows - sum(packing.queries), heads, size)
     return torch.cat([*outputs, filling], dim=1), None
 
