@@ -43,7 +43,10 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_p
     spacy_command(*scored, "stock.json")
     python("-m", "spacy_eae", *scored, "ours.json", cwd=tmp_path)
     in_training = scores("training/sample/model-best/meta.json")["performance"]["arg_c_f"]
-    assert in_training == scores("stock.json")["arg_c_f"] == scores("ours.json")["arg_c_f"] > 0
+    ours = scores("ours.json")["arg_c_f"]
+    # spaCy writes ten digits.
+    assert in_training == scores("stock.json")["arg_c_f"] == pytest.approx(ours, abs=1e-9)
+    assert ours > 0
 
     spacy_command("project", "run", "package")
     (wheel,) = tmp_path.glob("packages/*/dist/*.whl")

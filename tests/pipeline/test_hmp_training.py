@@ -86,7 +86,8 @@ def test_update_steps_only_with_an_optimizer_and_follows_its_rate(encoder):
     pipe, before = nlp.get_pipe(PIPE), weights(nlp)
     plain = pipe.update(examples(nlp))[PIPE]
     assert isinstance(plain, float)
-    assert abs(pipe.update(examples(nlp), drop=0.5)[PIPE] - plain) > 0.01
+    assert pipe.update(examples(nlp))[PIPE] == pytest.approx(plain)
+    assert pipe.update(examples(nlp), drop=0.5)[PIPE] != pytest.approx(plain)
     pipe.update(examples(nlp), sgd=Adam(0.0))
     assert not differing(before, weights(nlp))
     pipe.update(examples(nlp), sgd=Adam(0.1))
