@@ -1,4 +1,5 @@
 # make run VARS="--vars.corpus wikievents" passes variables to project.yml.
+# make run TRAIN_FLAGS="--system.seed 1" passes flags to spacy train.
 # make run EXTRAS=dev,gpu VARS="--vars.gpu_id 0" also installs CuPy.
 PYTHON ?= python3
 EXTRAS ?= dev

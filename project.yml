@@ -8,12 +8,14 @@ vars:
   source: ""
   config: "configs/${vars.corpus}_cpu.cfg"
   ontology: "assets/ontologies/${vars.corpus}.yml"
-  # More flags for `spacy train`, such as "--system.seed 1"
-  overrides: ""
   gpu_id: -1
   # Names the run's folder in training/, its scores in metrics/, and the package.
   name: "${vars.corpus}"
   version: "0.1.0"
+
+env:
+  # More flags for `spacy train`. Not a variable, because spaCy reads no value that starts with --.
+  train_flags: TRAIN_FLAGS
 
 directories: ["corpus", "downloads", "metrics", "packages", "training"]
 
@@ -43,7 +45,7 @@ commands:
       - >-
         python -m spacy train "${vars.config}" --output training/${vars.name}
         --paths.train corpus/${vars.corpus}/train.spacy --paths.dev corpus/${vars.corpus}/dev.spacy
-        --paths.ontology "${vars.ontology}" --gpu-id ${vars.gpu_id} ${vars.overrides}
+        --paths.ontology "${vars.ontology}" --gpu-id ${vars.gpu_id} ${env.train_flags}
     deps:
       # Interpolation fuses two bare variables into one path if they are neighbours.
       - "${vars.config}"

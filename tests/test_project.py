@@ -3,12 +3,14 @@
 import hashlib
 import io
 import json
+import os
 import shutil
 import tarfile
 import zipfile
 
 import pytest
 import spacy
+from spacy.cli.debug_config import debug_config
 from support import PIPE, ROOT, python
 
 from scripts import get_data
@@ -21,13 +23,14 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_p
     shutil.copy(ROOT / "project.yml", tmp_path)
     model = f"components.{PIPE}.model"
     overrides = {f"{model}.encoder": str(encoder), f"{model}.adapter_rank": 0}
-    overrides |= {"training.max_steps": 100, "training.optimizer.learn_rate.initial_rate": 0.005}
+    overrides |= {"training.optimizer.learn_rate.initial_rate": 0.005}
     overrides |= {f"{model}.precision": "float32", f"components.{PIPE}.threshold": 0.05}
     config = spacy.util.load_config(ROOT / "configs/sample_cpu.cfg", overrides=overrides)
     config.to_disk(tmp_path / "my tiny.cfg")
 
-    def spacy_command(*arguments):
-        return python("-m", "spacy", *arguments, cwd=tmp_path)
+    def spacy_command(*arguments, train_flags="--training.max_steps 100"):
+        environment = os.environ | {"TRAIN_FLAGS": train_flags}
+        return python("-m", "spacy", *arguments, cwd=tmp_path, env=environment)
 
     def scores(path):
         return json.loads((tmp_path / path).read_text())
@@ -38,6 +41,10 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_p
     assert scores("metrics/sample.json")["arg_c_gold"] == 159
     again = spacy_command(*workflow)
     assert all(f"Skipping '{step}'" in again for step in ("convert", "train", "evaluate"))
+    trained_with = spacy.util.load_config(tmp_path / "training/sample/model-best/config.cfg")
+    assert trained_with["training"]["max_steps"] == 100
+    without_flags = spacy_command(*workflow, "--dry", train_flags="")
+    assert "--gpu-id -1\n" in without_flags and "Skipping 'train'" not in without_flags
 
     scored = ("evaluate", "training/sample/model-best", "corpus/sample/dev.spacy", "--output")
     spacy_command(*scored, "stock.json")
@@ -57,6 +64,7 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_p
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
 def test_every_config_builds_without_a_download(path):
+    debug_config(path, overrides={"paths.train": "train.spacy", "paths.dev": "dev.spacy"})
     nlp = spacy.util.load_model_from_config(spacy.util.load_config(path), auto_fill=True)
     config = nlp.config.interpolate()
     assert nlp.get_pipe(PIPE).context == config["corpora"]["train"]["context"]
