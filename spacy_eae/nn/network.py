@@ -12,6 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from .encoder import SplitTransformer
 from .pieces import PieceTokenizer
+from .precision import uses_bfloat16
 from .prototypes import Prototypes
 from .settings import NetworkSettings
 
@@ -89,11 +90,7 @@ class HmpNetwork(nn.Module):
 
     @property
     def uses_bfloat16(self) -> bool:
-        if self.settings.precision != "auto":
-            return self.settings.precision == "bfloat16"
-        if self.device.type == "cuda":
-            return torch.cuda.is_bf16_supported(including_emulation=False)
-        return self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        return uses_bfloat16(self.settings.precision, self.device)
 
     def autocast(self) -> AbstractContextManager[Any]:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.uses_bfloat16)

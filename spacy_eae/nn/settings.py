@@ -1,4 +1,4 @@
-"""What a config can set about the network. docs/hmp.md explains each field."""
+"""What a config can set about the networks. docs/hmp.md and docs/ot.md explain each field."""
 
 from dataclasses import dataclass
 
@@ -29,3 +29,29 @@ class NetworkSettings:
     role_contrast: float
     precision: str
     prototypes: PrototypeSettings
+
+
+@dataclass(frozen=True)
+class PruningSettings:
+    prune: bool
+    transport: bool
+    syntax: bool
+    semantics: bool
+    path_anchors: bool
+    sinkhorn_epsilon: float
+    sinkhorn_iterations: int
+
+
+@dataclass(frozen=True)
+class PairSettings:
+    width: int
+    projection_width: int | None
+    distance_width: int
+    max_distance: int
+    signed_distances: bool
+    gcn_layers: int
+    shortcut: bool
+    layer_norm: bool
+    regulariser_weight: float
+    precision: str
+    pruning: PruningSettings

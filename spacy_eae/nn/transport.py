@@ -4,19 +4,20 @@ import ot
 import torch
 from torch import Tensor
 
+PADDING_COST = 1e9
 
-@torch.no_grad()
-def balanced_plans(cost: Tensor, present: Tensor, epsilon: float, iterations: int) -> Tensor:
-    """Solve padded problems together: each row ships 1, and the columns receive equal shares.
 
-    cost: (problems, rows, columns). present: (problems, rows), false for padding.
+def solve(
+    cost: Tensor, supply: Tensor, demand: Tensor, epsilon: float, iterations: int
+) -> ot.utils.OTResult:
+    """Solve padded problems together, in the log domain. Padding has no mass.
+
+    cost: (problems, rows, columns). supply: (problems, rows). demand: (problems, columns).
     The iteration count is fixed, so that a plan does not depend on the other problems.
     """
-    supply = present.to(cost.dtype)
-    columns = cost.shape[2]
-    demand = supply.sum(1, keepdim=True).expand(-1, columns) / columns
     return ot.batch.solve_batch(
-        cost,
+        # POT's first iteration ignores the demand, and would ship to cheap padding.
+        cost.masked_fill(demand[:, None] == 0, PADDING_COST),
         reg=epsilon,
         a=supply,
         b=demand,
@@ -24,4 +25,26 @@ def balanced_plans(cost: Tensor, present: Tensor, epsilon: float, iterations: in
         tol=-1.0,
         method="log_sinkhorn",
         grad="detach",
-    ).plan
+    )
+
+
+@torch.no_grad()
+def balanced_plans(cost: Tensor, present: Tensor, epsilon: float, iterations: int) -> Tensor:
+    """Plans in which each row ships 1, and the columns receive equal shares.
+
+    cost: (problems, rows, columns). present: (problems, rows), false for padding.
+    """
+    supply = present.to(cost.dtype)
+    columns = cost.shape[2]
+    demand = supply.sum(1, keepdim=True).expand(-1, columns) / columns
+    return solve(cost, supply, demand, epsilon, iterations).plan
+
+
+@torch.no_grad()
+def best_columns(
+    cost: Tensor, supply: Tensor, demand: Tensor, epsilon: float, iterations: int
+) -> Tensor:
+    """(problems, rows): the column to which each row ships most. Padding has no mass."""
+    _, potentials = solve(cost, supply, demand, epsilon, iterations).potentials
+    # A row of the plan is this, scaled by a mass that can be too small for float32.
+    return (potentials[:, None] - cost / epsilon).argmax(2)

@@ -116,5 +116,5 @@ def test_the_moving_average_follows_arguments_near_the_right_class(rate):
 
 
 def test_the_torch_layer_imports_no_spacy():
-    script = "import sys, spacy_eae.nn.checkpoint, spacy_eae.nn.objective; "
+    script = "import sys, spacy_eae.nn.checkpoint, spacy_eae.nn.objective, spacy_eae.nn.pairs; "
     assert python("-c", script + "print({'spacy', 'thinc'} & set(sys.modules))") == "set()\n"
