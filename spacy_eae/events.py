@@ -4,14 +4,23 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span, Token
 
 from .anchors import AnchoredGroup, anchors, covering_span
+from .dep_tree import get_dep_tree, set_dep_tree
 from .errors import EAEError
+from .storage import store, stored
 
 TRIGGERS_KEY = "triggers"
 EVENTS_KEY = "spacy_eae.events"
-STORAGE_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What `ot_pruned_eae` read: the path from trigger to argument, and the words kept off it."""
+
+    path: tuple[Token, ...]
+    kept: tuple[Token, ...]
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,7 @@ class Argument:
     span: Span
     role: str
     score: float | None = None
+    explanation: Explanation | None = None
 
 
 @dataclass(frozen=True)
@@ -44,12 +54,16 @@ class Event:
 
 
 class Mention(NamedTuple):
-    """A stored trigger or argument: character offsets, and its event type or role."""
+    """A stored trigger or argument: character offsets, and its event type or role.
+
+    explanation: The first characters of the path's words, and those of the words kept.
+    """
 
     start: int
     end: int
     label: str
     score: float | None = None
+    explanation: Sequence[Sequence[int]] | None = None
 
 
 class StoredEvent(NamedTuple):
@@ -59,29 +73,12 @@ class StoredEvent(NamedTuple):
     arguments: Sequence[Mention] = ()
 
 
-def store(doc: Doc, key: str, **values: Any) -> None:
-    """Keep plain values on a Doc.
-
-    A SpanGroup's attrs survive a default DocBin, and spaCy drops them when it joins or cuts
-    Docs, so offsets in them are never shifted.
-    """
-    doc.spans[key] = SpanGroup(doc, name=key, attrs={"version": STORAGE_VERSION, **values})
-
-
-def stored(doc: Doc, key: str) -> dict[str, Any]:
-    """What `store` kept under `key`; empty if nothing."""
-    values = doc.spans[key].attrs if key in doc.spans else {}
-    if values and values.get("version") != STORAGE_VERSION:
-        raise EAEError(
-            f"This Doc holds '{key}' in format {values.get('version')}, and this release reads "
-            f"format {STORAGE_VERSION}. Upgrade spacy-eae."
-        )
-    return values
-
-
 def store_events(doc: Doc, events: Iterable[StoredEvent]) -> None:
+    def row(mention: Mention) -> list[Any]:
+        return list(mention[:-1] if mention.explanation is None else mention)
+
     ordered = sorted(events, key=lambda event: event.trigger[:2])
-    rows = [[list(event.trigger), [list(arg) for arg in event.arguments]] for event in ordered]
+    rows = [[row(event.trigger), list(map(row, event.arguments))] for event in ordered]
     store(doc, EVENTS_KEY, events=rows)
 
 
@@ -154,11 +151,20 @@ def get_events(doc: Doc) -> tuple[Event, ...] | None:
     return tuple(
         Event(
             covering_span(doc, trigger.start, trigger.end, trigger.label),
-            [Argument(covering_span(doc, a.start, a.end), a.label, a.score) for a in arguments],
+            [_argument(doc, argument) for argument in arguments],
             trigger.score,
         )
         for trigger, arguments in events
     )
+
+
+def _argument(doc: Doc, mention: Mention) -> Argument:
+    def words(starts: Sequence[int]) -> tuple[Token, ...]:
+        return tuple(dict.fromkeys(covering_span(doc, start, start + 1)[0] for start in starts))
+
+    explanation = Explanation(*map(words, mention.explanation)) if mention.explanation else None
+    span = covering_span(doc, mention.start, mention.end)
+    return Argument(span, mention.label, mention.score, explanation)
 
 
 def set_events(doc: Doc, events: Iterable[Event] | None) -> None:
@@ -176,7 +182,11 @@ def _checked_event(doc: Doc, event: Event) -> StoredEvent:
         span = _checked_span(doc, argument.span)
         if not argument.role or not isinstance(argument.role, str):
             raise EAEError(f"The argument {span.text!r} needs a role: Argument(span, 'Attacker').")
-        arguments.append(mention_of(span, argument.role, argument.score))
+        mention = mention_of(span, argument.role, argument.score)
+        if (why := argument.explanation) is not None:
+            starts = [[word.idx for word in words] for words in (why.path, why.kept)]
+            mention = mention._replace(explanation=starts)
+        arguments.append(mention)
     return StoredEvent(_checked_trigger(doc, event.trigger, event.score), arguments)
 
 
@@ -197,14 +207,15 @@ def _checked_span(doc: Doc, span: Span) -> Span:
     return span
 
 
-def register_extensions() -> None:
-    """Add `doc._.triggers` and `doc._.events`, unless another program holds either name."""
+def register_extensions(needed: Sequence[str] = ("triggers", "events")) -> None:
+    """Add our extensions. Another program's are left alone, and are an error if `needed`."""
     ours: dict[str, Any] = {
         "triggers": (get_triggers, set_triggers),
         "events": (get_events, set_events),
+        "dep_tree": (get_dep_tree, set_dep_tree),
     }
-    for name, accessors in ours.items():
-        if Doc.has_extension(name) and Doc.get_extension(name)[2:] != accessors:
+    for name in needed:
+        if Doc.has_extension(name) and Doc.get_extension(name)[2:] != ours[name]:
             raise EAEError(
                 f"Another plugin has registered doc._.{name}, and spacy-eae will not overwrite "
                 f"it. Rename that extension, or call Doc.remove_extension('{name}') first."

@@ -114,6 +114,15 @@ def role_names(ontology: Ontology) -> list[str]:
     return sorted({role for event_type in ontology.values() for role in event_type.roles})
 
 
+def unknown_type(name: str, known: list[str]) -> str:
+    alike = [other for other in known if other.casefold() == name.strip().casefold()]
+    examples = ", ".join(alike or known[:5])
+    return (
+        f"The event type '{name}' is unknown to this model, so its triggers get no arguments. "
+        f"Label them with one of the component's `labels` (such as {examples}), or train on it."
+    )
+
+
 def _slots(entry: GivenType, fillers: Mapping[str, list[int]]) -> dict[str, int]:
     if entry.roles is not None:
         return dict(entry.roles)

@@ -14,12 +14,11 @@ from .events import (
     Mention,
     StoredEvent,
     register_extensions,
-    store,
     store_events,
     store_triggers,
-    stored,
     stored_events,
 )
+from .storage import store, stored
 
 RECORD_KEY = "spacy_eae.record"
 CANDIDATES_KEY = "candidates"

@@ -19,6 +19,7 @@ class _Passage(BaseModel):
     sentences: list[list[str]]
     evt_triggers: list[tuple[int, int, Annotated[list[tuple[str, float]], Field(min_length=1)]]]
     gold_evt_links: list[tuple[tuple[int, int], tuple[int, int], str]]
+    ent_spans: list[tuple[int, int, Any]] | None = None
 
 
 def read_rams(path: Path) -> Iterator[Located]:
@@ -45,4 +46,8 @@ def _record(passage: _Passage) -> dict[str, Any]:
                 if trigger == (first, last)
             ],
         )
-    return document.record()
+    if passage.ent_spans is None:
+        return document.record()
+    # RAMS lists a span once for each link, with its role. Neither may show in the candidates.
+    spans = sorted({(first, last + 1, "ent_spans") for first, last, _ in passage.ent_spans})
+    return document.record() | {"candidates": [[*document.offsets(s).values()] for s in spans]}

@@ -44,8 +44,8 @@ class TokenDocument:
         self.events.append(
             {
                 "type": trigger[2],
-                "trigger": self._offsets(trigger),
-                "arguments": [{"role": arg[2], **self._offsets(arg)} for arg in arguments],
+                "trigger": self.offsets(trigger),
+                "arguments": [{"role": arg[2], **self.offsets(arg)} for arg in arguments],
             }
         )
 
@@ -54,7 +54,7 @@ class TokenDocument:
         record = {"id": self.id, "text": text, "tokens": self.tokens, "events": self.events}
         return record | ({"sentences": self.sentences} if with_sentences else {})
 
-    def _offsets(self, span: Labelled) -> dict[str, int]:
+    def offsets(self, span: Labelled) -> dict[str, int]:
         check_range(span, len(self.tokens))
         return {"start": self.tokens[span[0]][0], "end": self.tokens[span[1] - 1][1]}
 

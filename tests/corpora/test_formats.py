@@ -74,6 +74,13 @@ def test_rams_has_inclusive_ends_and_prefixed_roles(read):
     assert (doc._.events[0].type, len(list(doc.sents))) == ("life.die.n/a", 2)
 
 
+def test_rams_spans_become_candidates_without_their_roles_order_or_repeats(read):
+    spans = [[5, 5, [["evt089arg02place", 1.0]]], *[[0, 2, [["evt089arg01victim", 1.0]]]] * 2]
+    (doc,) = read("rams", RAMS | {"ent_spans": spans})
+    found = [(span.text, span.label_) for span in doc.spans["candidates"]]
+    assert found == [("The old man", ""), ("He", "")]
+
+
 def test_tabeae_windows_merge_in_any_order_and_part_at_a_gap(read):
     windows = [
         window(0, "we hit a . they shot b .", (1, 2)),
@@ -97,6 +104,7 @@ def test_tabeae_windows_merge_in_any_order_and_part_at_a_gap(read):
     "format, bad, message",
     [
         ("rams", WIKIEVENTS, "read as 'rams'.*'doc_key'"),
+        ("rams", RAMS | {"ent_spans": [[0, 9, []]]}, "'ent_spans'.*outside"),
         ("jsonl", RAMS, "'text': Field required"),
         ("rams", RAMS | {"gold_evt_links": [[[6, 7], [0, 9], "victim"]]}, "'victim'.*outside"),
         ("rams", RAMS | {"gold_evt_links": [[[1, 1], [0, 2], "victim"]]}, "not in 'evt_triggers'"),
