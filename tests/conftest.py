@@ -8,6 +8,7 @@ import spacy
 import torch
 import transformers
 from hypothesis import settings
+from ot_support import train_ot, untrained_ot
 from support import RECORDS, ROOT, train, untrained
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 
@@ -75,6 +76,21 @@ def trained(encoder):
 def saved(trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pipeline")
     trained.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def trained_ot():
+    """A pipeline that has overfitted OT_RECORDS. Tests must leave it as it is."""
+    nlp = untrained_ot()
+    train_ot(nlp, 100)
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def saved_ot(trained_ot, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ot_pipeline")
+    trained_ot.to_disk(folder)
     return folder
 
 

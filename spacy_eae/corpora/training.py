@@ -7,7 +7,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import registry
+from spacy.util import minibatch, registry
 
 from ..anchors import covering_span
 from ..errors import EAEError
@@ -18,15 +18,21 @@ from ..events import (
     stored_events,
     without_arguments,
 )
+from ..inputs import answer, question
 from . import read
+
+ANNOTATED_PER_BATCH = 64
 
 Reader = Callable[[Language], Iterator[Example]]
 
 
 @registry.readers("spacy_eae.Documents.v1")
-def make_document_reader(path: Path | None) -> Reader:
-    """Whole documents from a `.spacy` or `.jsonl` file, for scoring."""
-    return partial(_documents, path)
+def make_document_reader(path: Path | None, annotate: Sequence[str] = ()) -> Reader:
+    """Whole documents from a `.spacy` or `.jsonl` file.
+
+    annotate: Frozen components, such as a parser, to run as the corpus is read, and so only once.
+    """
+    return partial(_documents, path, annotate)
 
 
 @registry.readers("spacy_eae.Passages.v1")
@@ -49,9 +55,14 @@ def make_passage_reader(
     return partial(_passages, path, context, spread, oversample, join_same_text)
 
 
-def _documents(path: Path | None, nlp: Language) -> Iterator[Example]:
-    for doc in _read(path, nlp):
-        yield Example(without_arguments(doc), doc)
+def _documents(path: Path | None, annotate: Sequence[str], nlp: Language) -> Iterator[Example]:
+    if unknown := [name for name in annotate if name not in nlp.component_names]:
+        raise EAEError(f"`annotate` names {unknown}, but the pipeline has {nlp.component_names}.")
+    # spaCy disables frozen components while it initializes, which needs no parses.
+    names = [name for name in nlp.pipe_names if name in annotate]
+    for golds in minibatch(_read(path, nlp), ANNOTATED_PER_BATCH):
+        docs = [question(gold, nlp) for gold in golds]
+        yield from map(Example, answer(nlp, names, docs), golds)
 
 
 def _passages(
@@ -109,7 +120,7 @@ def _passage(doc: Doc, events: Sequence[StoredEvent], context: int) -> Doc:
 
     def moved(mention: Mention) -> Mention:
         shift = span.start_char
-        return mention._replace(start=mention.start - shift, end=mention.end - shift)
+        return Mention(mention.start - shift, mention.end - shift, mention.label, mention.score)
 
     store_events(passage, [StoredEvent(moved(t), list(map(moved, args))) for t, args in events])
     return passage

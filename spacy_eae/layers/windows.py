@@ -13,6 +13,7 @@ from ..errors import warn
 from ..events import Mention
 from ..nn.encoder import MARK_PAIRS, mark_id
 from ..nn.pieces import PieceTokenizer
+from ..ontology import unknown_type
 from .prompts import Prompt
 
 MAX_WORD_PIECES = 24
@@ -91,7 +92,7 @@ class WindowCutter:
             end = bisect_left(chars, trigger.end, key=lambda word: word[0])
             prompt = self.prompts.get(trigger.label)
             if prompt is None:
-                warn(_unknown_type(trigger.label, list(self.prompts)))
+                warn(unknown_type(trigger.label, list(self.prompts)))
             elif start >= end or offsets[end] - offsets[start] + 4 > self.max_pieces:
                 warn(
                     f"The trigger {doc.text[trigger.start : trigger.end]!r:.60} is blank or longer "
@@ -154,15 +155,6 @@ class WindowCutter:
             marks = (ids.index(mark_id(pairs[trigger[:2]], closing)) for closing in (False, True))
             rows.append(Row(trigger.event, trigger.prompt, next(marks), next(marks), trigger.twin))
         return Window(index, [*ids, self.tokenizer.end_id], chars, pieces, rows)
-
-
-def _unknown_type(name: str, known: list[str]) -> str:
-    alike = [other for other in known if other.casefold() == name.strip().casefold()]
-    examples = ", ".join(alike or known[:5])
-    return (
-        f"The event type '{name}' is unknown to this model, so its triggers get no arguments. "
-        f"Label them with one of the component's `labels` (such as {examples}), or train on it."
-    )
 
 
 def by_length(windows: Sequence[Window], budget: int) -> Iterator[list[Window]]:

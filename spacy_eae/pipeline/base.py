@@ -1,10 +1,12 @@
 """What an argument extractor does whatever its model: labels, triggers, annotation, scoring."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import torch
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -48,6 +50,7 @@ class ArgumentExtractor(TrainablePipe):
         register_extensions()
         super().__init__(vocab, model, name, format=PIPELINE_FORMAT, ontology={})
         self.scorer = scorer
+        self._process = os.getpid()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -98,13 +101,31 @@ class ArgumentExtractor(TrainablePipe):
             return {}
         annotated = [eg for eg in examples if stored_events(eg.reference) is not None]
         docs = [without_arguments(eg.reference) for eg in annotated]
+        unanswered = []
         for i, example in enumerate(annotated):
             if _answers(example.predicted, docs[i]):
                 docs[i] = example.predicted
-        for _ in self.pipe([doc for doc in docs if stored_events(doc) is None]):
-            pass
+            else:
+                unanswered.append((example, docs[i]))
+        self._predict_for_scoring(unanswered)
         scored = [Example(doc, eg.reference) for doc, eg in zip(docs, annotated, strict=True)]
         return self.scorer(scored, **kwargs)
+
+    def _predict_for_scoring(self, unanswered: Sequence[tuple[Example, Doc]]) -> None:
+        """Write events to each Doc, which has its Example's gold tokens and triggers."""
+        for _ in self.pipe([doc for _, doc in unanswered]):
+            pass
+
+    def _limit_threads_after_fork(self) -> None:
+        if os.getpid() != self._process:
+            # A worker of `n_process`: torch's thread pool hangs after a fork.
+            torch.set_num_threads(1)
+
+    def _untrained(self) -> EAEError:
+        return EAEError(
+            f"'{self.name}' is untrained. Train it with `spacy train` (or nlp.initialize and "
+            "nlp.update), or load a trained pipeline with spacy.load."
+        )
 
     def _learn_ontology(
         self, examples: Iterable[Example], labels: object, path: str | Path | None

@@ -20,21 +20,50 @@ HMP_DEFAULTS = {
     "scorer": {"@scorers": "spacy_eae.argument_scorer.v1"},
 }
 
+OT_DEFAULTS = {
+    "decoding": "constrained",
+    "threshold": 0.3,
+    "extra_role_threshold": 0.3,
+    "context": 64,
+    "sentences": None,
+    "margin": 16,
+    "negatives": 8,
+    "explain": False,
+    "suggester": {"@misc": "spacy_eae.mention_suggester.v1"},
+    "model": {
+        "@architectures": "spacy_eae.OT.v1",
+        "pruning": {"@misc": "spacy_eae.Pruning.v1"},
+        "tok2vec": {
+            "@architectures": "spacy.HashEmbedCNN.v2",
+            "pretrained_vectors": None,
+            "width": 96,
+            "depth": 2,
+            "embed_size": 2000,
+            "window_size": 1,
+            "maxout_pieces": 3,
+            "subword_features": True,
+        },
+    },
+    "scorer": {"@scorers": "spacy_eae.argument_scorer.v1"},
+}
+
+SCORE_WEIGHTS = {
+    "arg_c_f": 1.0,
+    "arg_c_p": 0.0,
+    "arg_c_r": 0.0,
+    "arg_i_f": 0.0,
+    "arg_c_per_role": None,
+    "arg_c_per_type": None,
+    "arg_c_per_distance": None,
+}
+
 
 @Language.factory(
     "hmp_argument_extractor",
     requires=["doc.spans"],
     assigns=["doc._.events"],
     default_config=HMP_DEFAULTS,
-    default_score_weights={
-        "arg_c_f": 1.0,
-        "arg_c_p": 0.0,
-        "arg_c_r": 0.0,
-        "arg_i_f": 0.0,
-        "arg_c_per_role": None,
-        "arg_c_per_type": None,
-        "arg_c_per_distance": None,
-    },
+    default_score_weights=SCORE_WEIGHTS,
 )
 def make_hmp_argument_extractor(
     nlp: Language,
@@ -58,5 +87,47 @@ def make_hmp_argument_extractor(
         max_pieces=max_pieces,
         multi_event_training=multi_event_training,
         multi_event_inference=multi_event_inference,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
+    "ot_pruned_eae",
+    requires=["doc.spans", "token.dep"],
+    assigns=["doc._.events"],
+    default_config=OT_DEFAULTS,
+    # A weight of zero gives a column in the training log.
+    default_score_weights=SCORE_WEIGHTS | {"candidate_recall": 0.0, "kept_share": 0.0},
+)
+def make_ot_pruned_eae(
+    nlp: Language,
+    name: str,
+    model: Model,
+    suggester: Callable,
+    decoding: str,
+    threshold: float,
+    extra_role_threshold: float,
+    context: int,
+    sentences: int | None,
+    margin: int | None,
+    negatives: int | None,
+    explain: bool,
+    scorer: Callable | None,
+) -> Any:
+    from .ot import OtPrunedExtractor
+
+    return OtPrunedExtractor(
+        nlp.vocab,
+        model,
+        name,
+        suggester=suggester,
+        decoding=decoding,
+        threshold=threshold,
+        extra_role_threshold=extra_role_threshold,
+        context=context,
+        sentences=sentences,
+        margin=margin,
+        negatives=negatives,
+        explain=explain,
         scorer=scorer,
     )

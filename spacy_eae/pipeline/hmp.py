@@ -1,12 +1,10 @@
 """The `hmp_argument_extractor` component."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
@@ -61,7 +59,6 @@ class HmpArgumentExtractor(ArgumentExtractor):
         self.max_pieces = max_pieces
         self.multi_event_training = multi_event_training
         self.multi_event_inference = multi_event_inference
-        self._process = os.getpid()
         self._prompt_cache: tuple[object, dict[str, Prompt]] = (None, {})
 
     def initialize(
@@ -84,9 +81,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         """The events of each Doc as plain values, or None where it has no triggers key."""
         cut = self._cutter(self.multi_event_inference)
-        if os.getpid() != self._process:
-            # A worker of `n_process`: torch's thread pool hangs after a fork.
-            torch.set_num_threads(1)
+        self._limit_threads_after_fork()
         docs = list(docs)
         triggers = [self._triggers(doc) for doc in docs]
         windows = [w for i, doc in enumerate(docs) for w in cut(i, doc, triggers[i] or ())]
@@ -160,10 +155,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
     def _network(self) -> HmpNetwork:
         network = network_of(self.model)
         if network is None:
-            raise EAEError(
-                f"'{self.name}' is untrained. Train it with `spacy train` (or nlp.initialize and "
-                "nlp.update), or load a trained pipeline with spacy.load."
-            )
+            raise self._untrained()
         return network
 
     def _cutter(self, multi_event: bool) -> WindowCutter:

@@ -1,6 +1,11 @@
+import pytest
+import spacy
+from ot_support import parsed_gold, untrained_ot
+from spacy.tokens import Doc, DocBin
 from support import RECORDS, answers, record, write_jsonl
 
 from spacy_eae.corpora.training import make_document_reader, make_passage_reader
+from spacy_eae.errors import EAEError
 
 LONG = record(
     "Ana a b c d hit then shot Bo e f\n\ng h i j k l m fled n o p",
@@ -41,3 +46,33 @@ def test_records_with_one_text_can_pool_their_events(nlp, tmp_path):
     (joined,) = passages(nlp, tmp_path, parts, context=20, join_same_text=True)
     (expected,) = passages(nlp, tmp_path, [whole], context=20)
     assert answers([joined.reference]) == answers([expected.reference])
+
+
+def test_annotate_runs_its_components_but_keeps_the_gold_triggers(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    ruler = nlp.add_pipe("span_ruler", config={"spans_key": "triggers"})
+    ruler.add_patterns([{"label": "Attack", "pattern": "Monday"}])
+    path = write_jsonl(tmp_path / "a.jsonl", RECORDS[:1])
+    (example,) = make_document_reader(path, ["sentencizer", "span_ruler"])(nlp)
+    assert len(list(example.predicted.sents)) == 2
+    assert [trigger.text for trigger in example.predicted._.triggers] == ["shelled"]
+    assert nlp.pipe_names == ["sentencizer", "span_ruler"]
+    with pytest.raises(EAEError, match=r"names \['parser'\]"):
+        list(make_document_reader(path, ["parser"])(nlp))
+
+
+def test_the_corpus_parse_reaches_only_a_pipeline_without_a_parser(tmp_path):
+    nlp = untrained_ot()
+    (gold,) = parsed_gold(nlp, RECORDS[3:])
+    gold._.dep_tree = None
+    words, deps = [token.text for token in gold], ["dep", "ROOT", "dep", "dep", "dep"]
+    parse = Doc(nlp.vocab, words, heads=[1, 1, 3, 1, 1], deps=deps)
+    gold.from_array(["HEAD", "DEP"], parse.to_array(["HEAD", "DEP"]))
+    DocBin(docs=[gold]).to_disk(tmp_path / "a.spacy")
+    read = make_document_reader(tmp_path / "a.spacy")
+    (example,) = read(nlp)
+    assert example.predicted._.dep_tree == (1, 1, 3, 1, 1) and example.predicted._.events is None
+    assert [span.text for span in example.predicted.spans["candidates"]] == [".", "arrest"]
+    nlp.add_pipe("parser", first=True)
+    assert next(read(nlp)).predicted._.dep_tree is None

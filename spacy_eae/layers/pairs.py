@@ -1,0 +1,130 @@
+"""Pairs of trigger and candidate, each with the dependency tree of a window around the trigger."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy
+import torch
+from spacy.tokens import Doc, Span
+
+from ..dep_tree import joined
+from ..nn.pairs import PairBatch
+from ..nn.pruning import Forest
+from ..nn.trees import depths
+from ..sentences import sentence_numbers
+
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class TreeWindow:
+    """The tokens from `first` on, whose `heads` count from there.
+
+    depths: Each token's distance from the root of the trigger's whole window.
+    rows: Each token's row among the word vectors of the whole batch.
+    """
+
+    first: int
+    heads: numpy.ndarray
+    depths: numpy.ndarray
+    rows: numpy.ndarray
+    trigger: Range
+
+    def __len__(self) -> int:
+        return len(self.heads)
+
+    def holds(self, span: Range) -> bool:
+        return self.first <= span[0] and span[1] <= self.first + len(self)
+
+    def head_word(self, span: Range) -> int:
+        """The span's word nearest the root, which stands for it in the tree."""
+        start, end = span[0] - self.first, span[1] - self.first
+        return start + int(self.depths[start:end].argmin())
+
+    def pair(self, candidate: Range, margin: int | None) -> "Pair":
+        """With a `margin`, the pair reads only so far beyond its two spans and their path."""
+        if margin is None:
+            return Pair(self, candidate)
+        ends = {self.head_word(self.trigger), self.head_word(candidate)}
+        words = [*self.trigger, *candidate]
+        while len(ends) > 1:
+            ends.remove(lower := max(ends, key=self.depths.__getitem__))
+            ends.add(above := int(self.heads[lower]))
+            words += [self.first + above, self.first + above + 1]
+        start = max(0, min(words) - margin - self.first)
+        part = slice(start, max(words) + margin - self.first)
+        heads = _cut(self.heads, part)
+        window = TreeWindow(
+            self.first + start, heads, self.depths[part], self.rows[part], self.trigger
+        )
+        return Pair(window, candidate)
+
+    def offsets(self, span: Range) -> numpy.ndarray:
+        places = numpy.arange(len(self)) + self.first
+        return places - places.clip(span[0], span[1] - 1)
+
+
+class Pair(NamedTuple):
+    window: TreeWindow
+    candidate: Range
+
+
+class TreeCutter:
+    """Cuts windows from one Doc's tree.
+
+    context: The most tokens on each side. sentences: The most sentences in all, if limited.
+    """
+
+    def __init__(
+        self,
+        doc: Doc,
+        heads: numpy.ndarray,
+        rows: numpy.ndarray,
+        context: int,
+        sentences: int | None,
+    ) -> None:
+        self.heads, self.rows, self.context = heads, rows, context
+        self.sentence_reach = None if sentences is None else sentences // 2
+        self.sentence_numbers = None if sentences is None else sentence_numbers(doc)
+
+    def __call__(self, trigger: Span) -> TreeWindow:
+        first = max(0, trigger.start - self.context)
+        end = min(len(self.heads), trigger.end + self.context)
+        if (numbers := self.sentence_numbers) is not None:
+            earliest = numbers[trigger.start] - self.sentence_reach
+            latest = numbers[trigger.end - 1] + self.sentence_reach
+            first = max(first, int(numbers.searchsorted(earliest)))
+            end = min(end, int(numbers.searchsorted(latest, side="right")))
+        heads = _cut(self.heads, slice(first, end))
+        own_depths = depths(torch.from_numpy(heads)).numpy()
+        return TreeWindow(
+            first, heads, own_depths, self.rows[first:end], (trigger.start, trigger.end)
+        )
+
+
+def _cut(heads: numpy.ndarray, part: slice) -> numpy.ndarray:
+    """A word whose head is cut off becomes a root, and is joined like a sentence's."""
+    heads = heads[part] - part.start
+    outside = (heads < 0) | (heads >= len(heads))
+    return joined(numpy.where(outside, numpy.arange(len(heads)), heads))
+
+
+def collate(pairs: Sequence[Pair], device: torch.device) -> tuple[numpy.ndarray, PairBatch]:
+    """The rows of the word vectors that the pairs read, and a batch that counts among those."""
+    lengths = numpy.array([len(pair.window) for pair in pairs])
+    starts = lengths.cumsum() - lengths
+    owners = numpy.arange(len(pairs)).repeat(lengths)
+    read, rows = numpy.unique(numpy.concatenate([w.rows for w, _ in pairs]), return_inverse=True)
+    offsets = [numpy.stack([w.offsets(w.trigger), w.offsets(span)], 1) for w, span in pairs]
+
+    def tensor(values: numpy.ndarray) -> torch.Tensor:
+        return torch.as_tensor(values, dtype=torch.long, device=device)
+
+    forest = Forest(
+        parents=tensor(numpy.concatenate([w.heads for w, _ in pairs]) + starts[owners]),
+        owners=tensor(owners),
+        triggers=tensor(starts + [w.head_word(w.trigger) for w, _ in pairs]),
+        candidates=tensor(starts + [w.head_word(span) for w, span in pairs]),
+    )
+    return read, PairBatch(tensor(rows), tensor(numpy.concatenate(offsets)), forest)

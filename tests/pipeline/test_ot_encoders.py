@@ -1,0 +1,120 @@
+"""Each way for ot_pruned_eae to get its word vectors."""
+
+import pickle
+
+import numpy
+import pytest
+import spacy
+from ot_support import (
+    CNN,
+    OT,
+    bare_examples,
+    parsed_gold,
+    questions,
+    train_ot,
+    transformer_config,
+    untrained_ot,
+)
+from support import answers
+from thinc.api import fix_random_seed
+
+from spacy_eae.errors import EAEError, EAEWarning
+from spacy_eae.layers import frozen
+
+UPSTREAMS = ["tok2vec", "transformer"]
+
+
+def listening(upstream, encoder):
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    if upstream == "tok2vec":
+        nlp.add_pipe(upstream, config={"model": CNN})
+        listener = {"@architectures": "spacy.Tok2VecListener.v1", "width": 32, "upstream": "*"}
+    else:
+        nlp.add_pipe(upstream, config={"model": transformer_config(encoder, "TransformerModel.v3")})
+        listener = {"@architectures": "spacy-transformers.TransformerListener.v1"}
+        listener["pooling"] = {"@layers": "reduce_mean.v1"}
+    return untrained_ot(nlp, model={"tok2vec": listener})
+
+
+def vectors(nlp, upstream):
+    doc = nlp.get_pipe(upstream)(nlp.make_doc("Rebels shelled"))
+    return doc.tensor if upstream == "tok2vec" else doc._.trf_data.tensors[0]
+
+
+def has_overfitted(nlp):
+    return answers(nlp.pipe(questions(nlp))) == answers(parsed_gold(nlp))
+
+
+@pytest.mark.parametrize("upstream", UPSTREAMS)
+def test_a_live_listener_trains_its_upstream_and_can_be_replaced(upstream, encoder, tmp_path):
+    nlp = listening(upstream, encoder)
+    train_ot(nlp, 0)
+    before = vectors(nlp, upstream)
+    train_ot(nlp, 100)
+    assert has_overfitted(nlp) and not numpy.allclose(vectors(nlp, upstream), before, atol=0.01)
+    with pytest.warns(EAEWarning, match="triggers"):
+        assert nlp.evaluate(bare_examples(nlp))["arg_c_f"] == 1
+    with nlp.select_pipes(disable=upstream), pytest.raises(EAEError, match="only zeros"):
+        nlp(questions(nlp)[0])
+    nlp.replace_listeners(upstream, OT, ["model.tok2vec"])
+    nlp.remove_pipe(upstream)
+    nlp.to_disk(tmp_path)
+    replaced = spacy.load(tmp_path)
+    assert has_overfitted(replaced)
+    assert 0 < replaced.update(bare_examples(replaced))[OT] < 1
+
+
+@pytest.mark.parametrize("upstream", UPSTREAMS)
+def test_a_frozen_listener_reads_its_annotating_upstream(upstream, encoder):
+    nlp = listening(upstream, encoder)
+    data = bare_examples(nlp)
+    optimizer = nlp.initialize(lambda: data)
+    optimizer.learn_rate = 0.005
+    before = vectors(nlp, upstream)
+    for _ in range(120):
+        nlp.update(data, sgd=optimizer, exclude=[upstream], annotates=[upstream])
+    assert has_overfitted(nlp) and numpy.array_equal(vectors(nlp, upstream), before)
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The texts that reach the layer inside a frozen one."""
+    texts, encode = [], frozen._encode
+
+    def counting(tok2vec, docs):
+        texts.extend(doc.text for doc in docs)
+        return encode(tok2vec, docs)
+
+    monkeypatch.setattr(frozen, "_encode", counting)
+    return texts
+
+
+def with_frozen(encoder, **settings):
+    layer = {"@architectures": "spacy_eae.FrozenTok2Vec.v1", "tok2vec": transformer_config(encoder)}
+    return untrained_ot(model={"tok2vec": layer | settings})
+
+
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
+def test_a_frozen_transformer_encodes_each_text_once(encoder, encoded, precision, tmp_path):
+    nlp = with_frozen(encoder, precision=precision)
+    train_ot(nlp, 120)
+    assert has_overfitted(nlp)
+    # And one text more, to find the width.
+    assert sorted(encoded[1:]) == sorted(doc.text for doc in questions(nlp))
+    nlp.to_disk(tmp_path)
+    for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
+        assert has_overfitted(copy)
+        assert not copy.get_pipe(OT).model.get_ref("tok2vec").attrs["cache"].vectors
+
+
+def test_the_cache_changes_no_result_and_has_a_limit(encoder, encoded):
+    cached = train_ot(with_frozen(encoder), 3)
+    encoded.clear()
+    assert train_ot(with_frozen(encoder, cache_megabytes=0), 3) == cached
+    assert len(encoded) == 1 + 3 * 4
+    cache = frozen.VectorCache(1, "auto", is_open=True)
+    with pytest.warns(EAEWarning, match="cache of 1 MB is full"):
+        for key in (b"a", b"b"):
+            cache.offer(key, numpy.zeros(600_000, "uint8"))
+    assert list(cache.vectors) == [b"a"]
