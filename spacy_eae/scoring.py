@@ -1,19 +1,19 @@
-"""Arg-I, Arg-C and head match, within each event, as the papers count them."""
+"""Arg-I, Arg-C, head match and the RAMS metric, as the papers count them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy
 from scipy.optimize import linear_sum_assignment
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
 from .anchors import covering_span
 from .events import Mention, stored_events
+from .search import stored_search
+from .sentences import sentence_numbers
 
 Arguments = Sequence[Mention]
 
@@ -30,6 +30,12 @@ class Tally:
         self.gold += len(gold)
         self.predicted += len(distinct)
         self.correct += sum(item in distinct for item in gold)
+
+    def add_multisets(self, gold: Counter, predicted: Counter) -> None:
+        """Every repeat counts, and is earned only by a repeat on the other side."""
+        self.gold += gold.total()
+        self.predicted += predicted.total()
+        self.correct += (gold & predicted).total()
 
     def scores(self) -> dict[str, float]:
         # Repeated gold can earn more than was predicted.
@@ -53,10 +59,12 @@ def score_docs(pairs: Iterable[tuple[Doc, Doc]]) -> dict[str, Any]:
 
     All scores are None without gold, and head match is None unless all gold is parsed.
     """
-    totals = {name: Tally() for name in ("arg_i", "arg_c", "head_i", "head_c")}
+    totals = {name: Tally() for name in ("arg_i", "arg_c", "head_i", "head_c", "rams")}
     tables: dict[str, dict[Any, Tally]] = {
-        name: defaultdict(Tally) for name in ("role", "type", "distance")
+        name: defaultdict(Tally)
+        for name in ("arg_c_per_role", "arg_c_per_type", "arg_c_per_distance", "rams_per_distance")
     }
+    searched: Counter[str] = Counter()
     annotated, parsed = False, True
     for gold_doc, predicted_doc in pairs:
         if stored_events(gold_doc) is None:
@@ -64,13 +72,20 @@ def score_docs(pairs: Iterable[tuple[Doc, Doc]]) -> dict[str, Any]:
         annotated = True
         parsed = parsed and gold_doc.has_annotation("DEP")
         _count_doc(gold_doc, predicted_doc, parsed, totals, tables)
+        _count_links(gold_doc, predicted_doc, totals["rams"], tables["rams_per_distance"])
+        searched.update(_count_search(gold_doc, predicted_doc))
     scores: dict[str, Any] = {}
     for name, tally in totals.items():
-        known = annotated and (parsed or name.startswith("arg"))
+        known = annotated and (parsed or not name.startswith("head"))
         scores |= {f"{name}_{k}": value if known else None for k, value in tally.scores().items()}
     for name, table in tables.items():
         rows = {str(key): table[key].scores() for key in sorted(table)}
-        scores[f"arg_c_per_{name}"] = rows if annotated else None
+        scores[name] = rows if annotated else None
+    has_search = searched["docs"] > 0
+    scores["candidate_recall"] = (
+        searched["found"] / max(searched["gold"], 1) if has_search else None
+    )
+    scores["kept_share"] = searched["kept"] / max(searched["off_path"], 1) if has_search else None
     return scores
 
 
@@ -81,7 +96,7 @@ def _count_doc(
     totals: dict[str, Tally],
     tables: dict[str, dict[Any, Tally]],
 ) -> None:
-    sentences = _sentence_numbers(doc)
+    sentences = sentence_numbers(doc)
 
     def sentence(mention: Mention) -> int:
         return int(sentences[covering_span(doc, mention.start, mention.end).start])
@@ -104,7 +119,41 @@ def _count_doc(
                 cells["type", trigger.label][side].append(argument[:3])
                 cells["distance", sentence(argument) - sentence(trigger)][side].append(argument[:3])
         for (table, key), sides in cells.items():
-            tables[table][key].add(*sides)
+            tables[f"arg_c_per_{table}"][key].add(*sides)
+
+
+def _count_links(doc: Doc, predicted_doc: Doc, total: Tally, table: dict[Any, Tally]) -> None:
+    """The official RAMS metric: multisets of trigger, span and role, whatever the event type."""
+    sentences = sentence_numbers(doc)
+    links: dict[int, tuple[Counter, Counter]] = defaultdict(lambda: (Counter(), Counter()))
+    for side, source in enumerate((doc, predicted_doc)):
+        for trigger, arguments in stored_events(source) or ():
+            centre = covering_span(doc, trigger.start, trigger.end)
+            for argument in arguments:
+                first = covering_span(doc, argument.start, argument.end).start
+                distance = int(sentences[first] - sentences[centre.start])
+                links[distance][side][centre.start, centre.end, *argument[:3]] += 1
+    for distance, sides in links.items():
+        total.add_multisets(*sides)
+        table[distance].add_multisets(*sides)
+
+
+def _count_search(doc: Doc, predicted_doc: Doc) -> dict[str, int]:
+    """Gold spans count as Arg-I counts them, so candidate recall is the ceiling of its recall."""
+    events = stored_events(doc) or ()
+    gold = [(trigger, span) for trigger, args in events for span in {arg[:2] for arg in args}]
+    search = stored_search(predicted_doc)
+    if search is None:
+        return {"gold": len(gold)}
+
+    def tokens(start: int, end: int) -> tuple[int, int]:
+        span = covering_span(doc, start, end)
+        return span.start, span.end
+
+    offered = {tokens(*trigger): set(map(tuple, spans)) for trigger, *spans in search.candidates}
+    found = sum(span in offered.get(tokens(*trigger[:2]), ()) for trigger, span in gold)
+    pruning = {"off_path": search.off_path, "kept": search.kept}
+    return {"docs": 1, "gold": len(gold), "found": found, **pruning}
 
 
 def _paired_events(gold: Doc, predicted: Doc) -> Iterator[tuple[Mention, Arguments, Arguments]]:
@@ -131,9 +180,3 @@ def _agreement(gold: Arguments, predicted: Arguments) -> float:
     labelled = {argument[:3] for argument in predicted}
     found = {argument[:2] for argument in gold} & {argument[:2] for argument in predicted}
     return sum(argument[:3] in labelled for argument in gold) + len(found) * 1e-6
-
-
-def _sentence_numbers(doc: Doc) -> numpy.ndarray:
-    if doc.has_annotation("SENT_START"):
-        return numpy.cumsum(doc.to_array("SENT_START") == 1)
-    return numpy.cumsum(Sentencizer().predict([doc])[0])

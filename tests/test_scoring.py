@@ -100,3 +100,15 @@ def test_unannotated_gold_is_skipped_and_unannotated_predictions_miss(nlp):
 def test_an_empty_doc_scores_zero(nlp):
     (doc,) = gold_docs(nlp, [record("")])
     assert score_docs([(doc, doc)])["arg_c_f"] == 0.0
+
+
+def test_the_rams_metric_counts_multisets_and_ignores_the_event_type(nlp):
+    ana, rebels = ("Suspect", "Ana"), ("Attacker", "Rebels")
+    gold = [("Arrest", "arrested", ana, ana, ("Authority", "Police"), rebels)]
+    predicted = [("Other", "arrested", ana, rebels, rebels, ("Suspect", "Bo"), ("Suspect", "Cy"))]
+    scores = score(nlp, gold, predicted)
+    assert counts(scores, "rams_") == (2, 5, 4)
+    assert [scores[f"rams_{k}"] for k in "prf"] == pytest.approx([2 / 5, 2 / 4, 4 / 9])
+    by_distance = {name: counts(row) for name, row in scores["rams_per_distance"].items()}
+    assert by_distance == {"-1": (1, 2, 1), "0": (1, 1, 3), "1": (0, 2, 0)}
+    assert scores["candidate_recall"] is None and scores["kept_share"] is None

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -14,8 +14,12 @@ def evaluate(
     output: ScoresFile = None,
     parser: Parser = None,
     gpu_id: GpuId = -1,
+    decoding: Annotated[
+        Literal["standard", "constrained"] | None,
+        typer.Option(case_sensitive=False, help="Overrule this setting of ot_pruned_eae."),
+    ] = None,
 ) -> None:
     """Run a pipeline on a gold file's tokens and triggers, and score its arguments."""
     refuse_overwriting(output, gold)
     use_gpu(gpu_id)
-    show_scores(score_pipeline(pipeline, gold, parser), as_json, output)
+    show_scores(score_pipeline(pipeline, gold, parser, decoding), as_json, output)

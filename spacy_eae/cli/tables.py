@@ -7,8 +7,20 @@ from typing import Any
 
 import wasabi
 
-METRICS = {"Arg-I": "arg_i", "Arg-C": "arg_c", "Head-I": "head_i", "Head-C": "head_c"}
-BREAKDOWNS = {"role": "role", "event type": "type", "sentence distance": "distance"}
+METRICS = {
+    "Arg-I": "arg_i",
+    "Arg-C": "arg_c",
+    "Head-I": "head_i",
+    "Head-C": "head_c",
+    "RAMS metric": "rams",
+}
+BREAKDOWNS = {
+    "Arg-C by role": "arg_c_per_role",
+    "Arg-C by event type": "arg_c_per_type",
+    "Arg-C by sentence distance": "arg_c_per_distance",
+    "RAMS metric by sentence distance": "rams_per_distance",
+}
+SHARES = {"Candidate recall": "candidate_recall", "Off-path words kept": "kept_share"}
 COLUMNS = ("p", "r", "f", "gold", "predicted")
 
 
@@ -21,7 +33,7 @@ def show_scores(scores: Mapping[str, Any], as_json: bool, output: Path | None) -
         print(text)
         return
     for title, key in BREAKDOWNS.items():
-        _print_table(f"Arg-C by {title}", scores[f"arg_c_per_{key}"])
+        _print_table(title, scores[key])
     print_totals(scores)
 
 
@@ -29,9 +41,12 @@ def print_totals(scores: Mapping[str, Any]) -> None:
     rows = {
         title: {column: scores[f"{key}_{column}"] for column in COLUMNS}
         for title, key in METRICS.items()
-        if scores[f"{key}_f"] is not None
+        if scores.get(f"{key}_f") is not None
     }
     _print_table("", rows)
+    for title, key in SHARES.items():
+        if scores.get(key) is not None:
+            print(f"{title}: {100 * scores[key]:.1f}%")
     if scores["head_c_f"] is None:
         print(
             "Head match needs a parser: `spacy download en_core_web_sm`, or name one by --parser."

@@ -8,9 +8,11 @@ from typing import Any
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from ..errors import EAEError
-from ..events import stored_events, without_arguments
+from ..events import stored_events
+from ..inputs import answer, question, reads_trees
 from ..records import passed_through
 from ..scoring import score_docs
 from . import read
@@ -23,17 +25,36 @@ def score_files(gold_path: Path, predicted_path: Path, parser: str | None) -> di
     return _score(gold, _counterparts(gold, predicted_path), parser)
 
 
-def score_pipeline(pipeline: str, gold_path: Path, parser: str | None) -> dict[str, Any]:
-    """Run a pipeline's argument extractors on the gold tokens and triggers, and score them."""
+def score_pipeline(
+    pipeline: str, gold_path: Path, parser: str | None, decoding: str | None = None
+) -> dict[str, Any]:
+    """Run a pipeline's argument extractors on the gold tokens and triggers, and score them.
+
+    decoding: Overrules that setting of `ot_pruned_eae`.
+    """
     nlp = _load(pipeline)
     extractors = [n for n in nlp.pipe_names if "doc._.events" in nlp.get_pipe_meta(n).assigns]
     if not extractors:
         raise EAEError(f"The pipeline '{pipeline}' has no component that writes doc._.events.")
+    if decoding is not None:
+        _set_decoding(nlp, decoding)
     gold = _read_gold(gold_path, nlp)
-    # Other components could replace the gold triggers or tokens.
-    with nlp.select_pipes(enable=extractors):
-        predicted = list(nlp.pipe(map(without_arguments, gold)))
+    # Parses, candidates and vectors can come from any component, but the tokens must stay gold.
+    upstream = nlp.pipe_names[: nlp.pipe_names.index(extractors[-1]) + 1]
+    upstream = [name for name in upstream if not nlp.get_pipe_meta(name).retokenizes]
+    predicted = []
+    for batch in minibatch(gold, nlp.batch_size):
+        docs = [question(doc, nlp) for doc in batch]
+        predicted += answer(nlp, upstream if reads_trees(nlp) else extractors, docs)
     return _score(gold, predicted, parser)
+
+
+def _set_decoding(nlp: Language, decoding: str) -> None:
+    pipes: list[Any] = [pipe for _, pipe in nlp.pipeline if hasattr(pipe, "decoding")]
+    if not pipes:
+        raise EAEError("--decoding is a setting of ot_pruned_eae, which this pipeline lacks.")
+    for pipe in pipes:
+        pipe.decoding = decoding
 
 
 def _score(gold: list[Doc], predicted: Iterable[Doc], parser: str | None) -> dict[str, Any]:

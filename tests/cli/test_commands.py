@@ -3,6 +3,8 @@ import sys
 
 import pytest
 import spacy
+from ot_support import parsed_gold
+from spacy.tokens import DocBin
 from support import RECORDS, record, write_jsonl
 from thinc.compat import has_cupy
 
@@ -101,3 +103,13 @@ def test_evaluate_keeps_the_gold_triggers_despite_a_ruler(run, saved, tmp_path):
     nlp.to_disk(tmp_path / "ruled")
     run("evaluate ruled gold.jsonl --output scores.json")
     assert json.loads((tmp_path / "scores.json").read_text())["arg_c_f"] == 1.0
+
+
+def test_evaluate_gives_ot_the_corpus_trees_and_either_decoding(run, nlp, saved, saved_ot):
+    mistyped = RECORDS[0] | {"events": [RECORDS[0]["events"][0] | {"type": "Arrest"}]}
+    DocBin(docs=parsed_gold(nlp, [mistyped])).to_disk("gold.spacy")
+    table = " ".join(run(f"evaluate {saved_ot} gold.spacy --decoding Standard").split())
+    assert "RAMS metric 100.0 100.0 100.0 3 3" in table and "Candidate recall: 100.0%" in table
+    assert json.loads(run(f"evaluate {saved_ot} gold.spacy --json"))["rams_f"] == 0
+    assert "needs a dependency parse" in run(f"evaluate {saved_ot} gold.jsonl")
+    assert "which this pipeline lacks" in run(f"evaluate {saved} gold.jsonl --decoding standard")
