@@ -1,9 +1,11 @@
 # make run VARS="--vars.corpus wikievents" passes variables to project.yml.
+# make run WORKFLOW=ot trains only ot_pruned_eae, and WORKFLOW=hmp only the other component.
 # make run TRAIN_FLAGS="--system.seed 1" passes flags to spacy train.
 # make run EXTRAS=dev,gpu VARS="--vars.gpu_id 0" also installs CuPy.
 PYTHON ?= python3
 EXTRAS ?= dev
 VARS ?=
+WORKFLOW ?= all
 
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
@@ -11,7 +13,7 @@ INSTALLED := .venv/installed-$(EXTRAS)
 .PHONY: run test lint package setup
 
 run: setup
-	$(BIN)/python -m spacy project run all . $(VARS)
+	$(BIN)/python -m spacy project run $(WORKFLOW) . $(VARS)
 
 test: setup
 	$(BIN)/python -m pytest

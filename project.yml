@@ -1,26 +1,32 @@
 title: "spacy-eae"
-description: "Train, evaluate and package an event argument extractor. See docs/training.md."
+description: "Train, evaluate and package event argument extractors. See docs/training.md."
 
 vars:
   # sample, wikievents or rams
   corpus: "sample"
   # A folder that holds the corpus. If empty, the official files are downloaded.
   source: ""
+  # For hmp_argument_extractor, and for ot_pruned_eae.
   config: "configs/${vars.corpus}_cpu.cfg"
+  ot_config: "configs/${vars.corpus}_ot.cfg"
   ontology: "assets/ontologies/${vars.corpus}.yml"
   gpu_id: -1
   # Names the run's folder in training/, its scores in metrics/, and the package.
+  # Those of ot_pruned_eae end in _ot.
   name: "${vars.corpus}"
   version: "0.1.0"
 
 env:
   # More flags for `spacy train`. Not a variable, because spaCy reads no value that starts with --.
   train_flags: TRAIN_FLAGS
+  ot_train_flags: OT_TRAIN_FLAGS
 
 directories: ["corpus", "downloads", "metrics", "packages", "training"]
 
 workflows:
-  all: [data, convert, train, evaluate, report]
+  all: [data, convert, train, evaluate, report, train_ot, evaluate_ot, report_ot]
+  hmp: [data, convert, train, evaluate, report]
+  ot: [data, convert, train_ot, evaluate_ot, report_ot]
 
 commands:
   - name: data
@@ -35,11 +41,11 @@ commands:
     help: "Convert the three splits to .spacy"
     script:
       - "python -m scripts.convert_splits downloads/${vars.corpus} corpus/${vars.corpus}"
-    deps: ["downloads/${vars.corpus}"]
+    deps: ["downloads/${vars.corpus}", "scripts/convert_splits.py"]
     outputs: ["corpus/${vars.corpus}"]
 
   - name: train
-    help: "Train the pipeline, and keep the checkpoint that is best on dev"
+    help: "Train hmp_argument_extractor, and keep the checkpoint that is best on dev"
     script:
       - "python -m scripts.check_gpu --gpu-id ${vars.gpu_id}"
       - >-
@@ -55,7 +61,7 @@ commands:
     outputs: ["training/${vars.name}/model-best"]
 
   - name: evaluate
-    help: "Score the pipeline on the test split"
+    help: "Score hmp_argument_extractor on the test split"
     script:
       - >-
         python -m spacy_eae evaluate training/${vars.name}/model-best
@@ -72,11 +78,53 @@ commands:
     deps: ["metrics/${vars.name}.json"]
     no_skip: true
 
+  - name: train_ot
+    help: "Train ot_pruned_eae, and keep the checkpoint that is best on dev"
+    script:
+      - "python -m scripts.check_gpu --gpu-id ${vars.gpu_id}"
+      - >-
+        python -m spacy train "${vars.ot_config}" --output training/${vars.name}_ot
+        --paths.train corpus/${vars.corpus}/train.spacy --paths.dev corpus/${vars.corpus}/dev.spacy
+        --paths.ontology "${vars.ontology}" --gpu-id ${vars.gpu_id} ${env.ot_train_flags}
+    deps:
+      - "${vars.ot_config}"
+      - "corpus/${vars.corpus}/train.spacy"
+      - "${vars.ontology}"
+      - "corpus/${vars.corpus}/dev.spacy"
+    outputs: ["training/${vars.name}_ot/model-best"]
+
+  - name: evaluate_ot
+    help: "Score ot_pruned_eae on the test split"
+    script:
+      - >-
+        python -m spacy_eae evaluate training/${vars.name}_ot/model-best
+        corpus/${vars.corpus}/test.spacy --output metrics/${vars.name}_ot.json --gpu-id ${vars.gpu_id}
+    deps: ["training/${vars.name}_ot/model-best", "corpus/${vars.corpus}/test.spacy"]
+    outputs: ["metrics/${vars.name}_ot.json"]
+
+  - name: report_ot
+    help: "Print the scores, and the events found in one test text"
+    script:
+      - >-
+        python -m scripts.report training/${vars.name}_ot/model-best
+        corpus/${vars.corpus}/test.spacy metrics/${vars.name}_ot.json
+    deps: ["metrics/${vars.name}_ot.json"]
+    no_skip: true
+
   - name: package
-    help: "Build a wheel of the trained pipeline"
+    help: "Build a wheel of the hmp_argument_extractor pipeline"
     script:
       - >-
         python -m spacy package training/${vars.name}/model-best packages --build wheel --force
         --name eae_${vars.name} --version ${vars.version} --meta-path configs/package_meta.json
     deps: ["training/${vars.name}/model-best", "configs/package_meta.json"]
     outputs: ["packages/en_eae_${vars.name}-${vars.version}"]
+
+  - name: package_ot
+    help: "Build a wheel of the ot_pruned_eae pipeline"
+    script:
+      - >-
+        python -m spacy package training/${vars.name}_ot/model-best packages --build wheel --force
+        --name eae_${vars.name}_ot --version ${vars.version} --meta-path configs/package_meta.json
+    deps: ["training/${vars.name}_ot/model-best", "configs/package_meta.json"]
+    outputs: ["packages/en_eae_${vars.name}_ot-${vars.version}"]

@@ -1,4 +1,4 @@
-"""Install spaCy's small English parser, which head match needs, into this environment."""
+"""Install spaCy's small English parser, which ot_pruned_eae and head match need."""
 
 import shutil
 import subprocess
@@ -33,4 +33,7 @@ def from_conda_forge() -> bool:
 
 
 if __name__ == "__main__" and not (find_spec(PARSER) or from_github() or from_conda_forge()):
-    print(f"Could not install {PARSER} by `spacy download` or micromamba. Head match is left out.")
+    print(
+        f"Could not install {PARSER} by `spacy download` or micromamba. Head match is left out, "
+        "and the configs of ot_pruned_eae will not train."
+    )

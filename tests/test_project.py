@@ -10,11 +10,24 @@ import zipfile
 
 import pytest
 import spacy
+import srsly
+from ot_support import needs_parser
 from spacy.cli.debug_config import debug_config
 from support import PIPE, ROOT, python
 
 from scripts import get_data
 from spacy_eae.errors import EAEError
+
+OT_CONFIGS = sorted(ROOT.glob("configs/*_ot*.cfg"))
+HMP_CONFIGS = sorted(set(ROOT.glob("configs/*.cfg")) - set(OT_CONFIGS))
+COUNT_PARSES = """
+import atexit
+from spacy.pipeline import Tok2Vec
+
+docs, annotate = [], Tok2Vec.set_annotations
+Tok2Vec.set_annotations = lambda pipe, batch, out: (docs.extend(batch), annotate(pipe, batch, out))
+atexit.register(lambda: print(f"parsed {len(docs)} Docs"))
+"""
 
 
 def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_path):
@@ -35,7 +48,7 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_p
     def scores(path):
         return json.loads((tmp_path / path).read_text())
 
-    workflow = ("project", "run", "all", ".", "--vars.config", "my tiny.cfg")
+    workflow = ("project", "run", "hmp", ".", "--vars.config", "my tiny.cfg")
     output = spacy_command(*workflow)
     assert "Arg-C" in output and "Attack: attacked" in output
     assert scores("metrics/sample.json")["arg_c_gold"] == 159
@@ -62,8 +75,47 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_p
     assert "Requires-Dist: spacy-eae>=0.1.0\n" in metadata
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("configs/*.cfg")), ids=lambda path: path.stem)
-def test_every_config_builds_without_a_download(path):
+@needs_parser
+def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(tmp_path):
+    for name in ("assets", "configs", "scripts"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    # 60 steps are more than two epochs.
+    (tmp_path / "count.py").write_text(COUNT_PARSES)
+    flags = "--training.max_steps 60 --training.eval_frequency 60 --code count.py"
+    options = {"cwd": tmp_path, "env": os.environ | {"OT_TRAIN_FLAGS": flags}}
+    output = python("-m", "spacy", "project", "run", "ot", **options)
+    assert "KEPT_SHARE" in output and "Candidate recall: " in output
+    assert "parsed 260 Docs" in output, "200 to train on, and 30 in each of two evaluations"
+    scored = ("evaluate", "training/sample_ot/model-best", "corpus/sample/dev.spacy", "--output")
+    python("-m", "spacy", *scored, "stock.json", **options)
+    python("-m", "spacy_eae", *scored, "ours.json", **options)
+    stock, ours, meta = (
+        json.loads((tmp_path / name).read_text())
+        for name in ("stock.json", "ours.json", "training/sample_ot/model-best/meta.json")
+    )
+    for key in ("arg_c_f", "rams_f", "candidate_recall"):
+        assert meta["performance"][key] == stock[key] == pytest.approx(ours[key], abs=1e-9)
+    assert ours["arg_c_f"] > 0.1
+
+
+def test_the_whole_workflow_is_both_components():
+    workflows = srsly.read_yaml(ROOT / "project.yml")["workflows"]
+    assert workflows["all"] == [*dict.fromkeys(workflows["hmp"] + workflows["ot"])]
+
+
+@needs_parser
+@pytest.mark.parametrize("path", OT_CONFIGS, ids=lambda path: path.stem)
+def test_every_ot_config_builds_without_an_encoder_download(path):
+    debug_config(path, overrides={"paths.train": "train.spacy", "paths.dev": "dev.spacy"})
+    config = spacy.util.load_config(path).interpolate()
+    upstream = config["nlp"]["pipeline"][:-1]
+    assert config["corpora"]["train"]["annotate"] == upstream
+    assert config["training"]["frozen_components"] == upstream
+
+
+@pytest.mark.parametrize("path", HMP_CONFIGS, ids=lambda path: path.stem)
+def test_every_hmp_config_builds_without_a_download(path):
     debug_config(path, overrides={"paths.train": "train.spacy", "paths.dev": "dev.spacy"})
     nlp = spacy.util.load_model_from_config(spacy.util.load_config(path), auto_fill=True)
     config = nlp.config.interpolate()
