@@ -24,6 +24,7 @@ from ..errors import EAEError
 from ..nn.pairs import PairNetwork, PairOutput
 from ..nn.settings import PairSettings, PruningSettings
 from .batching import padded_batches
+from .checked import CheckedModel
 from .pairs import Pair, collate
 
 WORDS_PER_PASS = 2048
@@ -101,7 +102,7 @@ def build_ot(
         serialize_model=_serialize,
         deserialize_model=partial(_deserialize, settings),
     )
-    return Model(
+    return CheckedModel(
         "ot_pruned",
         _predict,
         layers=[tok2vec, network],

@@ -5,6 +5,7 @@ import pickle
 import numpy
 import pytest
 import spacy
+import srsly
 from ot_support import (
     CNN,
     OT,
@@ -118,3 +119,19 @@ def test_the_cache_changes_no_result_and_has_a_limit(encoder, encoded):
         for key in (b"a", b"b"):
             cache.offer(key, numpy.zeros(600_000, "uint8"))
     assert list(cache.vectors) == [b"a"]
+
+
+@pytest.mark.parametrize(
+    "entry", [{"kwargs": {"trust_remote_code": True}}, {"sub/vocab.txt": b""}, {"tool.py": b""}]
+)
+def test_a_saved_transformer_cannot_bring_code_or_paths(encoder, entry, tmp_path):
+    nlp = with_frozen(encoder)
+    train_ot(nlp, 0)
+    nlp.to_disk(tmp_path)
+    model = srsly.read_msgpack(tmp_path / OT / "model", use_list=True)
+    states = next(own for own in model["shims"] if own and b"tokenizer.json" in own[0])
+    state = srsly.msgpack_loads(states[0])
+    states[0] = srsly.msgpack_dumps(state | {"tokenizer": state["tokenizer"] | entry})
+    srsly.write_msgpack(tmp_path / OT / "model", model)
+    with pytest.raises(EAEError, match="could run code or write files"):
+        spacy.load(tmp_path)
