@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import srsly
@@ -24,6 +25,9 @@ class Anchor(NamedTuple):
     end_char: int
 
 
+_anchor_fields = attrgetter(*Anchor._fields)
+
+
 def covering_span(doc: Doc, start: int, end: int, label: str = "") -> Span:
     """The tokens that cover a character range."""
     span = doc.char_span(start, end, label=label, alignment_mode="expand") if start < end else None
@@ -33,9 +37,12 @@ def covering_span(doc: Doc, start: int, end: int, label: str = "") -> Span:
 
 
 def anchors(group: SpanGroup) -> list[Anchor]:
-    # Iterating over a group raises if a stale index lies past the Doc's end; its bytes do not.
-    spans = srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]
-    return [Anchor(*_SERIALISED_SPAN.unpack(span)) for span in spans]
+    try:
+        return [Anchor(*_anchor_fields(SpanGroup.__getitem__(group, i))) for i in range(len(group))]
+    except IndexError:
+        # A stale index lies past the Doc's end. The bytes still hold it, but are slow to make.
+        spans = srsly.msgpack_loads(SpanGroup.to_bytes(group))["spans"]
+        return [Anchor(*_SERIALISED_SPAN.unpack(span)) for span in spans]
 
 
 class AnchoredGroup(SpanGroup):
@@ -57,7 +64,8 @@ class AnchoredGroup(SpanGroup):
         return SpanGroup(self.doc, name=self.name, attrs=self.attrs, spans=self).to_bytes()
 
     def copy(self, doc: Doc | None = None) -> "AnchoredGroup":
-        return self.of(super().copy(doc))
+        plain = super().copy(doc)
+        return AnchoredGroup(plain.doc, name=plain.name, attrs=plain.attrs, spans=plain)
 
     def _span(self, anchor: Anchor) -> Span:
         start = end = min(anchor.start, len(self.doc))
