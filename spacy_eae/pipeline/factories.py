@@ -56,6 +56,8 @@ SCORE_WEIGHTS = {
     "arg_c_per_type": None,
     "arg_c_per_distance": None,
 }
+# A weight of zero gives a column in the training log; None only keeps the score in meta.json.
+OT_SCORE_WEIGHTS = SCORE_WEIGHTS | {"rams_f": None, "candidate_recall": 0.0, "kept_share": 0.0}
 
 
 @Language.factory(
@@ -96,8 +98,7 @@ def make_hmp_argument_extractor(
     requires=["doc.spans", "token.dep"],
     assigns=["doc._.events"],
     default_config=OT_DEFAULTS,
-    # A weight of zero gives a column in the training log.
-    default_score_weights=SCORE_WEIGHTS | {"candidate_recall": 0.0, "kept_share": 0.0},
+    default_score_weights=OT_SCORE_WEIGHTS,
 )
 def make_ot_pruned_eae(
     nlp: Language,
