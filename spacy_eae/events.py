@@ -114,6 +114,15 @@ def stored_triggers(doc: Doc) -> list[Mention] | None:
     ]
 
 
+def gold_triggers(doc: Doc) -> list[Mention] | None:
+    """Those of the Doc's events, or else its bare triggers; None if it has neither."""
+    events = stored_events(doc)
+    if events is not None:
+        return [event.trigger for event in events]
+    triggers = stored_triggers(doc)
+    return triggers and [trigger for trigger in triggers if trigger.start < trigger.end]
+
+
 def anchor_triggers(doc: Doc) -> None:
     """Let triggers that another component wrote survive retokenizing, as ours do."""
     doc.spans[TRIGGERS_KEY] = AnchoredGroup.of(doc.spans[TRIGGERS_KEY])
@@ -127,10 +136,14 @@ def _plain(score: float | None) -> float | None:
     return None if score is None else float(score)
 
 
+def bare_copy(tokens: Doc | Span) -> Doc:
+    """A fresh Doc with these tokens and nothing else."""
+    return Doc(tokens.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
+
+
 def without_arguments(doc: Doc) -> Doc:
     """A fresh Doc with the tokens and triggers of an annotated one: a component's input."""
-    words, spaces = [t.text for t in doc], [bool(t.whitespace_) for t in doc]
-    bare = Doc(doc.vocab, words=words, spaces=spaces)
+    bare = bare_copy(doc)
     store_triggers(bare, [event.trigger for event in stored_events(doc) or ()])
     return bare
 

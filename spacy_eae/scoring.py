@@ -11,11 +11,12 @@ from spacy.training import Example
 from spacy.util import registry
 
 from .anchors import covering_span
-from .events import Mention, stored_events
+from .events import Mention, StoredEvent, stored_events
 from .search import stored_search
 from .sentences import sentence_numbers
 
 Arguments = Sequence[Mention]
+Paired = StoredEvent | None
 
 
 @dataclass
@@ -104,7 +105,8 @@ def _count_doc(
     def head(mention: Mention) -> str:
         return covering_span(doc, mention.start, mention.end).root.text
 
-    for trigger, gold, predicted in _paired_events(doc, predicted_doc):
+    for trigger, *pair in paired_events(doc, predicted_doc):
+        gold, predicted = map(_arguments, pair)
         totals["arg_i"].add(list({a[:2] for a in gold}), [a[:2] for a in predicted])
         totals["arg_c"].add([a[:3] for a in gold], [a[:3] for a in predicted])
         if parsed:
@@ -156,24 +158,32 @@ def _count_search(doc: Doc, predicted_doc: Doc) -> dict[str, int]:
     return {"docs": 1, "gold": len(gold), "found": found, **pruning}
 
 
-def _paired_events(gold: Doc, predicted: Doc) -> Iterator[tuple[Mention, Arguments, Arguments]]:
-    """Each trigger with its gold and predicted arguments; an unpaired event faces none.
+def on_tokens(gold: Doc, trigger: Mention) -> Mention:
+    """A trigger as it is compared: one inside a token reaches a component as that whole token."""
+    span = covering_span(gold, trigger.start, trigger.end)
+    return Mention(span.start_char, span.end_char, trigger.label)
+
+
+def paired_events(gold: Doc, predicted: Doc) -> Iterator[tuple[Mention, Paired, Paired]]:
+    """Each trigger with its gold and its predicted event; an unpaired event faces None.
 
     Events that share a trigger and a type are paired for the best Arg-C, then Arg-I.
     """
-    groups: dict[Mention, tuple[list[Arguments], list[Arguments]]] = defaultdict(lambda: ([], []))
+    groups: dict[Mention, tuple[list[Paired], list[Paired]]] = defaultdict(lambda: ([], []))
     for side, doc in enumerate((gold, predicted)):
-        for trigger, arguments in stored_events(doc) or ():
-            # A gold trigger inside a token reaches a component as that whole token.
-            span = covering_span(gold, trigger.start, trigger.end)
-            groups[Mention(span.start_char, span.end_char, trigger.label)][side].append(arguments)
+        for event in stored_events(doc) or ():
+            groups[on_tokens(gold, event.trigger)][side].append(event)
     for trigger, (golds, predictions) in groups.items():
         size = max(len(golds), len(predictions))
-        golds += [()] * (size - len(golds))
-        predictions += [()] * (size - len(predictions))
-        gains = [[_agreement(g, p) for p in predictions] for g in golds]
+        golds += [None] * (size - len(golds))
+        predictions += [None] * (size - len(predictions))
+        gains = [[_agreement(_arguments(g), _arguments(p)) for p in predictions] for g in golds]
         for row, column in zip(*linear_sum_assignment(gains, maximize=True), strict=True):
             yield trigger, golds[row], predictions[column]
+
+
+def _arguments(event: Paired) -> Arguments:
+    return () if event is None else event.arguments
 
 
 def _agreement(gold: Arguments, predicted: Arguments) -> float:

@@ -13,13 +13,15 @@ import spacy
 import srsly
 from ot_support import needs_parser
 from spacy.cli.debug_config import debug_config
+from spacy.cli.train import train
 from support import PIPE, ROOT, python
 
 from scripts import get_data
 from spacy_eae.errors import EAEError
 
 OT_CONFIGS = sorted(ROOT.glob("configs/*_ot*.cfg"))
-HMP_CONFIGS = sorted(set(ROOT.glob("configs/*.cfg")) - set(OT_CONFIGS))
+TRIGGER_CONFIGS = sorted(ROOT.glob("configs/*_triggers.cfg"))
+HMP_CONFIGS = sorted(set(ROOT.glob("configs/*.cfg")) - {*OT_CONFIGS, *TRIGGER_CONFIGS})
 COUNT_PARSES = """
 import atexit
 from spacy.pipeline import Tok2Vec
@@ -122,6 +124,19 @@ def test_every_hmp_config_builds_without_a_download(path):
     assert nlp.get_pipe(PIPE).context == config["corpora"]["train"]["context"]
     assert spacy.registry.resolve(config["training"])["score_weights"]["arg_c_f"] == 1
     assert set(spacy.registry.resolve(config["corpora"])) == {"train", "dev"}
+
+
+@pytest.mark.parametrize("path", TRIGGER_CONFIGS, ids=lambda path: path.stem)
+def test_every_trigger_config_trains(path, encoder, tmp_path):
+    sample = str(ROOT / "assets/sample/dev.jsonl")
+    tok2vec = "components.event_trigger_detector.model.tok2vec"
+    overrides = {"paths.train": sample, "paths.dev": sample, "training.max_steps": 2}
+    overrides |= {"paths.more": [str(ROOT / "assets/news/triggers.jsonl")]}
+    overrides |= {f"{tok2vec}.encoder": str(encoder), f"{tok2vec}.layers": 2}
+    train(path, tmp_path, overrides=overrides)
+    nlp = spacy.load(tmp_path / "model-last")
+    assert {"Attack", "Justice.Acquit.Unspecified"} < set(nlp.pipeline[0][1].labels)
+    assert nlp.meta["performance"]["trigger_c_f"] is not None
 
 
 def test_a_download_is_kept_only_with_the_right_checksum(tmp_path, monkeypatch):

@@ -1,11 +1,14 @@
-"""Corpus readers for `spacy train`. Their Examples have gold tokens and gold triggers."""
+"""Corpus readers for `spacy train`. Their Examples have gold tokens."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, pairwise
 from pathlib import Path
 
+import numpy
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import minibatch, registry
 
@@ -14,11 +17,14 @@ from ..errors import EAEError
 from ..events import (
     Mention,
     StoredEvent,
+    bare_copy,
+    gold_triggers,
     store_events,
     stored_events,
     without_arguments,
 )
 from ..inputs import answer, question
+from ..sentences import sentence_numbers
 from . import read
 
 ANNOTATED_PER_BATCH = 64
@@ -55,6 +61,18 @@ def make_passage_reader(
     return partial(_passages, path, context, spread, oversample, join_same_text)
 
 
+@registry.readers("spacy_eae.Stretches.v1")
+def make_stretch_reader(path: Path | None, length: int = 64, more: Sequence[Path] = ()) -> Reader:
+    """All of the annotated text in short stretches, with triggers and no arguments.
+
+    length: The most tokens in a stretch of several sentences.
+    more: Further files to read likewise.
+    """
+    if length < 1:
+        raise EAEError("length must be at least 1.")
+    return partial(_stretches, [path, *more], length)
+
+
 def _documents(path: Path | None, annotate: Sequence[str], nlp: Language) -> Iterator[Example]:
     if unknown := [name for name in annotate if name not in nlp.component_names]:
         raise EAEError(f"`annotate` names {unknown}, but the pipeline has {nlp.component_names}.")
@@ -79,6 +97,33 @@ def _passages(
             passage = _passage(doc, events, context)
             example = Example(without_arguments(passage), passage)
             yield from [example] * (oversample if len(events) > 1 else 1)
+
+
+def _stretches(paths: Sequence[Path | None], length: int, nlp: Language) -> Iterator[Example]:
+    for doc in chain.from_iterable(_read(path, nlp) for path in paths):
+        triggers = gold_triggers(doc)
+        if triggers is None:
+            continue
+        triggers.sort(key=lambda trigger: trigger[:2])
+        starts = [trigger.start for trigger in triggers]
+        for first, last in pairwise(_cuts(doc, triggers, length)):
+            span = doc[first:last]
+            own = triggers[
+                bisect_left(starts, span.start_char) : bisect_left(starts, span.end_char)
+            ]
+            yield Example(bare_copy(span), _excerpt(span, list(map(StoredEvent, own))))
+
+
+def _cuts(doc: Doc, triggers: Sequence[Mention], length: int) -> list[int]:
+    """Token indices, from 0 to the Doc's end, that lie between sentences and in no trigger."""
+    spans = [covering_span(doc, trigger.start, trigger.end) for trigger in triggers]
+    inside = {i for span in spans for i in range(span.start + 1, span.end)}
+    starts = (numpy.flatnonzero(numpy.diff(sentence_numbers(doc))) + 1).tolist()
+    cuts = [0]
+    for start, end in pairwise([*(start for start in starts if start not in inside), len(doc)]):
+        if end - cuts[-1] > length:
+            cuts.append(start)
+    return [*cuts, len(doc)] if len(doc) else []
 
 
 def _read(path: Path | None, nlp: Language) -> Iterator[Doc]:
@@ -116,7 +161,11 @@ def _passage(doc: Doc, events: Sequence[StoredEvent], context: int) -> Doc:
     span = doc[
         core.start - before : core.end + _extra_tokens(doc, range(core.end, len(doc)), context)
     ]
-    passage = Doc(doc.vocab, [t.text for t in span], [bool(t.whitespace_) for t in span])
+    return _excerpt(span, events)
+
+
+def _excerpt(span: Span, events: Sequence[StoredEvent]) -> Doc:
+    passage = bare_copy(span)
 
     def moved(mention: Mention) -> Mention:
         shift = span.start_char

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal
 
-import srsly
 import torch
 from spacy.util import registry
-from thinc.api import ArgsKwargs, Model, Optimizer, PyTorchWrapper_v3, get_torch_default_device
+from thinc.api import ArgsKwargs, Model, Optimizer, get_torch_default_device
 
 from ..errors import EAEError
 from ..nn import checkpoint
@@ -17,6 +16,7 @@ from .prompts import plain_words
 from .slots import SlotScores
 from .table import collate
 from .windows import Window
+from .wrapper import wrap
 
 HmpModel = Model[Sequence[Window], SlotScores]
 
@@ -62,13 +62,7 @@ def build_hmp(
     settings = NetworkSettings(**locals())
     if adapter_rank < 0:
         raise EAEError("adapter_rank cannot be negative. Choose 0 to train the whole encoder.")
-    model = PyTorchWrapper_v3(
-        None,  # type: ignore[arg-type]
-        convert_inputs=_convert_inputs,
-        convert_outputs=_convert_outputs,
-        serialize_model=_serialize,
-        deserialize_model=partial(_deserialize, settings),
-    )
+    model = wrap(checkpoint.build_hmp_network, settings, _convert_inputs, _convert_outputs)
     model.attrs["from_pretrained"] = partial(checkpoint.from_pretrained, settings)
     return model
 
@@ -113,13 +107,3 @@ def _convert_outputs(
         return ArgsKwargs(args=(list(output),), kwargs={"grad_tensors": list(gradient)})
 
     return SlotScores(windows, output), to_backward
-
-
-def _serialize(network: HmpNetwork | None) -> bytes:
-    return b"" if network is None else srsly.msgpack_dumps(checkpoint.to_parts(network))
-
-
-def _deserialize(
-    settings: NetworkSettings, _old: HmpNetwork | None, data: bytes, device: torch.device
-) -> HmpNetwork | None:
-    return checkpoint.from_parts(settings, srsly.msgpack_loads(data), device) if data else None

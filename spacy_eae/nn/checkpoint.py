@@ -1,9 +1,9 @@
-"""Building the network: from a pretrained encoder, or from saved parts with no hub at hand."""
+"""Building a network: on a pretrained encoder, or from saved parts with no hub at hand."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import safetensors.torch
 import torch
@@ -14,11 +14,18 @@ from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
 from ..errors import EAEError
+from .adapted import AdaptedNetwork
 from .attention import PACKED_ATTENTION
 from .families import family_of
 from .network import HmpNetwork
 from .pieces import PieceTokenizer
-from .settings import NetworkSettings
+from .settings import NetworkSettings, WordSettings
+from .words import WordEncoder
+
+Network = TypeVar("Network", bound=AdaptedNetwork)
+Weights = Mapping[str, Tensor]
+# Makes a network that fits some saved weights, on an encoder and its tokenizer.
+Builder = Callable[[Any, PieceTokenizer, Weights], Network]
 
 _BUILD_OPTIONS = {
     "attn_implementation": PACKED_ATTENTION,
@@ -27,35 +34,64 @@ _BUILD_OPTIONS = {
 }
 
 
-def from_pretrained(
-    settings: NetworkSettings, class_names: Sequence[str], device: torch.device
+def build_hmp_network(
+    settings: NetworkSettings, base: Any, tokenizer: PieceTokenizer, weights: Weights
 ) -> HmpNetwork:
-    """An untrained network, with prototypes placed for the classes that `class_names` describe."""
-    with _fetching(settings.encoder):
-        config = AutoConfig.from_pretrained(settings.encoder, trust_remote_code=False)
+    return HmpNetwork(base, tokenizer, len(weights["prototypes.vectors"]), settings)
+
+
+def build_word_encoder(
+    settings: WordSettings, base: Any, tokenizer: PieceTokenizer, weights: Weights
+) -> WordEncoder:
+    return WordEncoder(base, tokenizer, settings)
+
+
+def fetch_encoder(name: str) -> tuple[Any, PieceTokenizer]:
+    with _fetching(name):
+        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         family_of(config.model_type)
-        base = AutoModel.from_pretrained(settings.encoder, **_BUILD_OPTIONS)
-        pretrained = AutoTokenizer.from_pretrained(settings.encoder, trust_remote_code=False)
+        base = AutoModel.from_pretrained(name, **_BUILD_OPTIONS)
+        pretrained = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     backend = pretrained.backend_tokenizer
     backend.no_truncation()
     backend.no_padding()
     special = (pretrained.cls_token_id, pretrained.sep_token_id, pretrained.unk_token_id)
-    tokenizer = PieceTokenizer(backend, *special)
+    return base, PieceTokenizer(backend, *special)
+
+
+def from_pretrained(
+    settings: NetworkSettings, class_names: Sequence[str], device: torch.device
+) -> HmpNetwork:
+    """An untrained network, with prototypes placed for the classes that `class_names` describe."""
+    base, tokenizer = fetch_encoder(settings.encoder)
     network = HmpNetwork(base, tokenizer, len(class_names), settings).to(device)
     opening, closing = tokenizer(["[", "]"])
     network.transformer.start_marks(opening[-1], closing[-1])
     wanted = settings.prototypes
     if wanted.hypersphere:
         network.prototypes.place(_meanings(network, class_names) if wanted.prior_weight else None)
-    if network.uses_bfloat16:
-        network.round_frozen_weights()
+    network.round_frozen_weights()
     return network
 
 
-def to_parts(network: HmpNetwork) -> dict[str, Any]:
+def from_trained_state(
+    build: Builder[Network], encoder: str, trained: Weights, device: torch.device
+) -> Network:
+    """The network that had this `trained_state`, on the encoder that it was trained on."""
+    with _no_progress_bars():
+        base, tokenizer = fetch_encoder(encoder)
+    network = build(base, tokenizer, trained)
+    if set(trained) != set(network.trained_state()):
+        raise misfit("They were trained with other layers.")
+    _load(network, {**network.state_dict(), **trained})
+    network.to(device).round_frozen_weights()
+    return network
+
+
+def to_parts(network: AdaptedNetwork) -> dict[str, Any]:
     """The network as JSON texts, numbers and safetensors: nothing that can run."""
     tokenizer = network.tokenizer
-    config = network.transformer.base.config.to_dict()
+    config = network.base.config.to_dict()
     config.pop("_name_or_path", None)
     return {
         "encoder": json.dumps(config),
@@ -65,25 +101,31 @@ def to_parts(network: HmpNetwork) -> dict[str, Any]:
     }
 
 
-def from_parts(
-    settings: NetworkSettings, parts: dict[str, Any], device: torch.device
-) -> HmpNetwork:
+def from_parts(build: Builder[Network], parts: dict[str, Any], device: torch.device) -> Network:
     config = json.loads(parts["encoder"])
     family_of(config["model_type"])
     weights = safetensors.torch.load(parts["weights"])
     tokenizer = PieceTokenizer(Tokenizer.from_str(parts["tokenizer"]), *parts["special_ids"])
     with no_init_weights():
         base = AutoModel.from_config(AutoConfig.for_model(**config), **_BUILD_OPTIONS)
-        network = HmpNetwork(base, tokenizer, len(weights["prototypes.vectors"]), settings)
+        network = build(base, tokenizer, weights)
+    _load(network, weights)
+    network.to(device)
+    return network if network.uses_bfloat16 else network.float()
+
+
+def _load(network: AdaptedNetwork, weights: Weights) -> None:
     try:
         network.load_state_dict(weights, assign=True)
     except RuntimeError as error:
-        raise EAEError(
-            "The saved weights do not fit the config. Keep decoder_layers, adapter_rank, "
-            f"copy_cross_attention and per_role as they were in training. {str(error):.300}"
-        ) from None
-    network.to(device)
-    return network if network.uses_bfloat16 else network.float()
+        raise misfit(f"{str(error):.300}") from None
+
+
+def misfit(detail: str) -> EAEError:
+    return EAEError(
+        "The saved weights do not fit the config. Keep the settings that shape the model, such as "
+        f"decoder_layers, layers, adapter_rank and per_role, as they were in training. {detail}"
+    )
 
 
 @torch.no_grad()
@@ -106,6 +148,17 @@ def _meanings(network: HmpNetwork, names: Sequence[str]) -> Tensor:
 
 
 @contextmanager
+def _no_progress_bars() -> Iterator[None]:
+    shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if shown:
+            logging.enable_progress_bar()
+
+
+@contextmanager
 def _fetching(name: str) -> Iterator[None]:
     """Load a pretrained model without the report on its unused task head."""
     verbosity = logging.get_verbosity()
@@ -114,7 +167,7 @@ def _fetching(name: str) -> Iterator[None]:
         yield
     except EAEError:
         raise
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, safetensors.SafetensorError) as error:
         raise EAEError(
             f"Cannot load the encoder '{name}'. Name a model on the Hugging Face hub, which "
             f"needs the network once, or a folder that holds one. ({error})"

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from peft import LoraConfig, inject_adapter_in_model
-from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 
 from ..errors import EAEError
+from .adapted import add_adapters
 from .attention import CrossAttention, Packing, in_blocks
 from .families import family_of
 
@@ -18,6 +17,10 @@ MARK_PAIRS = 20
 def mark_id(pair: int, closing: bool) -> int:
     """The piece id of a trigger mark. Marks lie outside the vocabulary, below zero."""
     return -1 - 2 * pair - closing
+
+
+def first_position(config: Any) -> int:
+    return config.pad_token_id + 1 if family_of(config.model_type).positions_follow_padding else 0
 
 
 class SplitTransformer(nn.Module):
@@ -38,7 +41,7 @@ class SplitTransformer(nn.Module):
         self.base = base
         self.split = depth - decoder_layers
         self.width: int = config.hidden_size
-        self.first_position = config.pad_token_id + 1 if self.family.positions_follow_padding else 0
+        self.first_position = first_position(config)
         self.max_pieces: int = config.max_position_embeddings - self.first_position
         self.marks = nn.Parameter(torch.zeros(MARK_PAIRS, 2, self.width))
         eps = getattr(config, "layer_norm_eps", 1e-12)
@@ -72,17 +75,10 @@ class SplitTransformer(nn.Module):
             for name, module in self.named_modules()
             if isinstance(module, nn.Linear) and (adapt_cross or name.startswith("base."))
         ]
-        config = LoraConfig(r=rank, lora_alpha=2 * rank, target_modules=targets)
-        inject_adapter_in_model(config, self)
+        add_adapters(self, targets, rank)
         self.marks.requires_grad_(True)
         if not adapt_cross:
             self.cross.requires_grad_(True)
-        for module in self.modules():
-            if isinstance(module, nn.LayerNorm):
-                module.requires_grad_(True)
-            elif isinstance(module, LoraLayer):
-                # Autocast would only cast the input straight back.
-                module.cast_input_dtype_enabled = False
 
     def encode(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
         """Run the lower layers on piece ids of shape (pieces,)."""
@@ -94,11 +90,11 @@ class SplitTransformer(nn.Module):
             inputs_embeds=torch.where((ids < 0)[:, None], marks, words)[None],
             position_ids=positions.to(ids.device)[None],
         )
-        return _run(self.layers[: self.split], states, lengths)
+        return run_layers(self.layers[: self.split], states, lengths)
 
     def decode_text(self, text: Tensor, lengths: Sequence[int]) -> Tensor:
         """Run the upper layers on the encoded text, skipping cross-attention."""
-        return _run(self.layers[self.split :], text, lengths)
+        return run_layers(self.layers[self.split :], text, lengths)
 
     def decode_table(
         self, table: Tensor, masks: Sequence[Tensor], text: Tensor, lengths: Sequence[int]
@@ -113,7 +109,7 @@ class SplitTransformer(nn.Module):
         return table[:, : sum(cells)]
 
 
-def _run(layers: Any, states: Tensor, lengths: Sequence[int]) -> Tensor:
+def run_layers(layers: Any, states: Tensor, lengths: Sequence[int]) -> Tensor:
     states = in_blocks(states)
     for layer in layers:
         states = layer(states, Packing(lengths, lengths))

@@ -1,7 +1,5 @@
 """The table model (TabEAE), with the role prototypes that guide its training."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from torch.nn.utils.rnn import pad_sequence
 
+from .adapted import AdaptedNetwork
 from .encoder import SplitTransformer
 from .pieces import PieceTokenizer
-from .precision import uses_bfloat16
 from .prototypes import Prototypes
 from .settings import NetworkSettings
 
@@ -65,13 +63,12 @@ class Output(NamedTuple):
     text: Tensor
 
 
-class HmpNetwork(nn.Module):
+class HmpNetwork(AdaptedNetwork):
     def __init__(
         self, base: Any, tokenizer: PieceTokenizer, classes: int, settings: NetworkSettings
     ) -> None:
-        super().__init__()
+        super().__init__(tokenizer, settings.precision)
         self.settings = settings
-        self.tokenizer = tokenizer
         self.transformer = SplitTransformer(base, settings.decoder_layers)
         if settings.copy_cross_attention:
             self.transformer.copy_self_attention()
@@ -85,40 +82,8 @@ class HmpNetwork(nn.Module):
         self._set_dropout(0.0)
 
     @property
-    def device(self) -> torch.device:
-        return self.selector.device
-
-    @property
-    def uses_bfloat16(self) -> bool:
-        return uses_bfloat16(self.settings.precision, self.device)
-
-    def autocast(self) -> AbstractContextManager[Any]:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.uses_bfloat16)
-
-    def round_frozen_weights(self) -> None:
-        """Hold frozen matrices in bfloat16, in place of casting them at every step."""
-        for module in self.modules():
-            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
-                module.to(torch.bfloat16)
-
-    @contextmanager
-    def dropout(self, rate: float) -> Iterator[None]:
-        """Dropout is off outside this block, as thinc leaves a module in training mode."""
-        self._set_dropout(rate)
-        try:
-            yield
-        finally:
-            self._set_dropout(0.0)
-
-    def _set_dropout(self, rate: float) -> None:
-        for module in self.modules():
-            if isinstance(module, nn.Dropout):
-                module.p = rate
-
-    def trained_state(self) -> dict[str, Tensor]:
-        """All that training changes. With the pretrained encoder, it restores the network."""
-        frozen = {name for name, weight in self.named_parameters() if not weight.requires_grad}
-        return {name: value for name, value in self.state_dict().items() if name not in frozen}
+    def base(self) -> Any:
+        return self.transformer.base
 
     def forward(self, batch: Batch) -> Output:
         lengths = batch.window_lengths

@@ -1,4 +1,4 @@
-"""What a config can set about the networks. docs/hmp.md and docs/ot.md explain each field."""
+"""What a config can set about the networks. The components' docs explain each field."""
 
 from dataclasses import dataclass
 
@@ -29,6 +29,16 @@ class NetworkSettings:
     role_contrast: float
     precision: str
     prototypes: PrototypeSettings
+
+
+@dataclass(frozen=True)
+class WordSettings:
+    encoder: str
+    layers: int | None
+    adapter_rank: int
+    width: int
+    max_pieces: int
+    precision: str
 
 
 @dataclass(frozen=True)

@@ -64,11 +64,7 @@ class ArgumentExtractor(TrainablePipe):
 
     @property
     def ontology(self) -> Ontology:
-        if self.cfg["format"] != PIPELINE_FORMAT:
-            raise EAEError(
-                f"'{self.name}' was saved in format {self.cfg['format']}, and this release reads "
-                f"format {PIPELINE_FORMAT}. Upgrade spacy-eae."
-            )
+        check_format(self.name, self.cfg["format"])
         return {name: EventType(**entry) for name, entry in self.cfg["ontology"].items()}
 
     def add_label(self, label: str) -> int:
@@ -116,17 +112,6 @@ class ArgumentExtractor(TrainablePipe):
         for _ in self.pipe([doc for _, doc in unanswered]):
             pass
 
-    def _limit_threads_after_fork(self) -> None:
-        if os.getpid() != self._process:
-            # A worker of `n_process`: torch's thread pool hangs after a fork.
-            torch.set_num_threads(1)
-
-    def _untrained(self) -> EAEError:
-        return EAEError(
-            f"'{self.name}' is untrained. Train it with `spacy train` (or nlp.initialize and "
-            "nlp.update), or load a trained pipeline with spacy.load."
-        )
-
     def _learn_ontology(
         self, examples: Iterable[Example], labels: object, path: str | Path | None
     ) -> None:
@@ -153,13 +138,46 @@ class ArgumentExtractor(TrainablePipe):
             # Not an error, since spaCy's evaluation first runs every pipe on bare text.
             warn(
                 f"'{self.name}' got a Doc without doc.spans['triggers'], so its doc._.events is "
-                "None. Set doc._.triggers, or put a span_ruler or spancat with spans_key = "
-                "'triggers' before it. (`spacy evaluate` needs neither: it scores gold triggers.)"
+                "None. Set doc._.triggers, or put an event_trigger_detector, or a span_ruler with "
+                "spans_key = 'triggers', before it. (`spacy evaluate` needs none of these: it "
+                "scores gold triggers.)"
             )
             return None
         if any(trigger.start >= trigger.end for trigger in triggers):
             warn("An empty span in doc.spans['triggers'] gives no event. Give it a word.")
         return [trigger for trigger in triggers if trigger.start < trigger.end]
+
+
+def check_format(name: str, format: int) -> None:
+    if format != PIPELINE_FORMAT:
+        raise EAEError(
+            f"'{name}' was saved in format {format}, and this release reads format "
+            f"{PIPELINE_FORMAT}. Upgrade spacy-eae."
+        )
+
+
+def limit_threads_after_fork(first_process: int) -> None:
+    if os.getpid() != first_process:
+        # A worker of `n_process`: torch's thread pool hangs after a fork.
+        torch.set_num_threads(1)
+
+
+def untrained(name: str) -> EAEError:
+    return EAEError(
+        f"'{name}' is untrained. For English news, spacy_eae.load() gives a ready-made pipeline. "
+        "For other events, train it with `spacy train` (or nlp.initialize and nlp.update), and "
+        "load the result with spacy.load."
+    )
+
+
+def same_texts(example: Example) -> bool:
+    same = example.predicted.text == example.reference.text
+    if not same:
+        warn(
+            f"The two Docs of the Example {example.reference.text!r:.40} have different texts, "
+            "so it is not learnt from. Make the predicted Doc from the reference's text."
+        )
+    return same
 
 
 def gold_events(example: Example) -> list[StoredEvent]:
@@ -168,11 +186,7 @@ def gold_events(example: Example) -> list[StoredEvent]:
     Events on one trigger go by where their arguments lie, an order that a model can learn.
     """
     events = stored_events(example.reference) or []
-    if events and example.predicted.text != example.reference.text:
-        warn(
-            f"The two Docs of the Example {example.reference.text!r:.40} have different texts, "
-            "so it is not learnt from. Make the predicted Doc from the reference's text."
-        )
+    if events and not same_texts(example):
         return []
     return sorted(events, key=lambda e: (e.trigger[:3], sorted(arg[:3] for arg in e.arguments)))
 

@@ -47,6 +47,28 @@ OT_DEFAULTS = {
     "scorer": {"@scorers": "spacy_eae.argument_scorer.v1"},
 }
 
+TRIGGER_DEFAULTS = {
+    "threshold": 0.4,
+    "suggester": {"@misc": "spacy.ngram_suggester.v1", "sizes": [1, 2, 3]},
+    "model": {
+        "@architectures": "spacy.SpanCategorizer.v1",
+        "tok2vec": {
+            "@architectures": "spacy_eae.AdaptedTok2Vec.v1",
+            "encoder": "deepset/tinyroberta-squad2",
+        },
+        "reducer": {"@layers": "spacy.mean_max_reducer.v1", "hidden_size": 128},
+        "scorer": {"@layers": "Softmax.v2"},
+    },
+    "scorer": {"@scorers": "spacy_eae.trigger_scorer.v1"},
+}
+
+TRIGGER_SCORE_WEIGHTS = {
+    "trigger_c_f": 1.0,
+    "trigger_c_p": 0.0,
+    "trigger_c_r": 0.0,
+    "trigger_i_f": 0.0,
+    "trigger_c_per_type": None,
+}
 SCORE_WEIGHTS = {
     "arg_c_f": 1.0,
     "arg_c_p": 0.0,
@@ -131,4 +153,25 @@ def make_ot_pruned_eae(
         negatives=negatives,
         explain=explain,
         scorer=scorer,
+    )
+
+
+@Language.factory(
+    "event_trigger_detector",
+    assigns=["doc.spans", "doc._.triggers"],
+    default_config=TRIGGER_DEFAULTS,
+    default_score_weights=TRIGGER_SCORE_WEIGHTS,
+)
+def make_event_trigger_detector(
+    nlp: Language,
+    name: str,
+    model: Model,
+    suggester: Callable,
+    threshold: float,
+    scorer: Callable | None,
+) -> Any:
+    from .triggers import TriggerDetector
+
+    return TriggerDetector(
+        nlp.vocab, model, name, suggester=suggester, threshold=threshold, scorer=scorer
     )

@@ -19,7 +19,14 @@ from ..layers.slots import SlotScores, out_of_reach
 from ..layers.windows import WindowCutter, by_length
 from ..nn.network import HmpNetwork, Output
 from ..ontology import role_names
-from .base import ArgumentExtractor, Prediction, gold_events, report_unlearnable
+from .base import (
+    ArgumentExtractor,
+    Prediction,
+    gold_events,
+    limit_threads_after_fork,
+    report_unlearnable,
+    untrained,
+)
 
 PIECES_PER_PASS = 2048
 
@@ -81,7 +88,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         """The events of each Doc as plain values, or None where it has no triggers key."""
         cut = self._cutter(self.multi_event_inference)
-        self._limit_threads_after_fork()
+        limit_threads_after_fork(self._process)
         docs = list(docs)
         triggers = [self._triggers(doc) for doc in docs]
         windows = [w for i, doc in enumerate(docs) for w in cut(i, doc, triggers[i] or ())]
@@ -155,7 +162,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
     def _network(self) -> HmpNetwork:
         network = network_of(self.model)
         if network is None:
-            raise self._untrained()
+            raise untrained(self.name)
         return network
 
     def _cutter(self, multi_event: bool) -> WindowCutter:

@@ -22,7 +22,13 @@ from ..layers.pairs import Pair
 from ..nn.pairs import PairOutput
 from ..ontology import role_names
 from ..search import Search, store_search
-from .base import ArgumentExtractor, gold_events, report_unlearnable
+from .base import (
+    ArgumentExtractor,
+    gold_events,
+    limit_threads_after_fork,
+    report_unlearnable,
+    untrained,
+)
 from .decoding import decode
 from .lessons import Lesson, lesson_loss, lessons
 from .questions import Asker, Question, question_of
@@ -104,7 +110,7 @@ class OtPrunedExtractor(ArgumentExtractor):
     def predict(self, docs: Iterable[Doc]) -> list[Answer | None]:
         """The events of each Doc as plain values, or None where it has no triggers key."""
         ask = self._asker()
-        self._limit_threads_after_fork()
+        limit_threads_after_fork(self._process)
         docs = list(docs)
         triggers = [self._triggers(doc) for doc in docs]
         questions = [
@@ -250,7 +256,7 @@ class OtPrunedExtractor(ArgumentExtractor):
 
     def _asker(self) -> Asker:
         if network_of(self.model) is None:
-            raise self._untrained()
+            raise untrained(self.name)
         self._check_settings()
         return Asker(self.name, self.ontology, self.suggester, self.context, self.sentences)
 

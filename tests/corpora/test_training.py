@@ -4,7 +4,11 @@ from ot_support import parsed_gold, untrained_ot
 from spacy.tokens import Doc, DocBin
 from support import RECORDS, answers, record, write_jsonl
 
-from spacy_eae.corpora.training import make_document_reader, make_passage_reader
+from spacy_eae.corpora.training import (
+    make_document_reader,
+    make_passage_reader,
+    make_stretch_reader,
+)
 from spacy_eae.errors import EAEError
 
 LONG = record(
@@ -76,3 +80,19 @@ def test_the_corpus_parse_reaches_only_a_pipeline_without_a_parser(tmp_path):
     assert [span.text for span in example.predicted.spans["candidates"]] == [".", "arrest"]
     nlp.add_pipe("parser", first=True)
     assert next(read(nlp)).predicted._.dep_tree is None
+
+
+def test_stretches_hold_all_annotated_text_and_cut_no_trigger(nlp, tmp_path):
+    text = "Calm day. Rebels shelled it. They blew. Up it went. The end."
+    marked = record(text, ("Attack", "shelled", ("Target", "it")), ("Attack", "blew. Up"))
+    path = write_jsonl(tmp_path / "a.jsonl", [{"text": "Unannotated."}, marked])
+    more = write_jsonl(tmp_path / "b.jsonl", [record("No events.")])
+    stretches = list(make_stretch_reader(path, length=4, more=[more])(nlp))
+    assert [(eg.text.strip(), [e.trigger.text for e in eg.y._.events]) for eg in stretches] == [
+        ("Calm day.", []),
+        ("Rebels shelled it.", ["shelled"]),
+        ("They blew. Up it went.", ["blew. Up"]),
+        ("The end.", []),
+        ("No events.", []),
+    ]
+    assert not any(example.predicted.spans for example in stretches)
