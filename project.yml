@@ -27,6 +27,7 @@ workflows:
   all: [data, convert, train, evaluate, report, train_ot, evaluate_ot, report_ot]
   hmp: [data, convert, train, evaluate, report]
   ot: [data, convert, train_ot, evaluate_ot, report_ot]
+  ready_made: [news_data, news_triggers, news_arguments, news_export, news_evaluate]
 
 commands:
   - name: data
@@ -128,3 +129,50 @@ commands:
         --name eae_${vars.name}_ot --version ${vars.version} --meta-path configs/package_meta.json
     deps: ["training/${vars.name}_ot/model-best", "configs/package_meta.json"]
     outputs: ["packages/en_eae_${vars.name}_ot-${vars.version}"]
+
+  - name: news_data
+    help: "Fetch and convert WikiEvents for the ready-made pipeline"
+    script:
+      - 'python -m scripts.get_data wikievents downloads/wikievents "--source=${vars.source}"'
+      - "python -m scripts.convert_splits downloads/wikievents corpus/wikievents"
+    outputs: ["corpus/wikievents"]
+    no_skip: true
+
+  - name: news_triggers
+    help: "Train its event_trigger_detector"
+    script:
+      - "python -m scripts.check_gpu --gpu-id ${vars.gpu_id}"
+      - >-
+        python -m spacy train configs/wikievents_triggers.cfg --output training/news_triggers
+        --paths.train corpus/wikievents/train.spacy --paths.dev corpus/wikievents/dev.spacy
+        --paths.more '["assets/news/triggers.jsonl", "assets/news/triggers.jsonl"]'
+        --gpu-id ${vars.gpu_id}
+    deps: ["configs/wikievents_triggers.cfg", "corpus/wikievents", "assets/news/triggers.jsonl"]
+    outputs: ["training/news_triggers/model-best"]
+
+  - name: news_arguments
+    help: "Train its hmp_argument_extractor"
+    script:
+      - >-
+        python -m spacy train configs/wikievents_cpu.cfg --output training/news_arguments
+        --paths.train corpus/wikievents/train.spacy --paths.dev corpus/wikievents/dev.spacy
+        --paths.ontology assets/ontologies/wikievents.yml --gpu-id ${vars.gpu_id}
+        --training.max_steps 1500 --training.eval_frequency 375
+    deps: ["configs/wikievents_cpu.cfg", "corpus/wikievents", "assets/ontologies/wikievents.yml"]
+    outputs: ["training/news_arguments/model-best"]
+
+  - name: news_export
+    help: "Write the trained weights into spacy_eae/pretrained"
+    script:
+      - >-
+        python -m scripts.export_ready_made training/news_triggers/model-best
+        training/news_arguments/model-best spacy_eae/pretrained
+    no_skip: true
+
+  - name: news_evaluate
+    help: "Score the ready-made pipeline on the raw test articles"
+    script:
+      - >-
+        python -m spacy_eae evaluate spacy_eae corpus/wikievents/test.spacy --raw-text
+        --output metrics/ready_made.json --gpu-id ${vars.gpu_id}
+    no_skip: true

@@ -6,15 +6,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .corpora import read
     from .events import Argument, Event
+    from .ready_made import load
     from .records import from_record, to_record
+    from .viz.page import render
 
-__all__ = ["Argument", "Event", "from_record", "read", "to_record"]
+__all__ = ["Argument", "Event", "from_record", "load", "read", "render", "to_record"]
 
 _HOMES = {
     "Argument": "events",
     "Event": "events",
     "from_record": "records",
+    "load": "ready_made",
     "read": "corpora",
+    "render": "viz.page",
     "to_record": "records",
 }
 

@@ -25,6 +25,11 @@ def warn(message: str) -> None:
     warnings.warn(_place.get() + message, EAEWarning, stacklevel=2)
 
 
+def show_plain_warnings() -> None:
+    """For commands, whose users have no use for a line of our source."""
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Put `place` in front of our errors and warnings from inside the block."""

@@ -8,17 +8,29 @@ from spacy.tokens import Doc
 
 from .anchors import AnchoredGroup, anchors, covering_span
 from .dep_tree import TREE_KEY
-from .events import EVENTS_KEY, TRIGGERS_KEY, store_triggers, stored_triggers, without_arguments
+from .events import (
+    EVENTS_KEY,
+    TRIGGERS_KEY,
+    bare_copy,
+    store_triggers,
+    stored_events,
+    stored_triggers,
+)
 
 PARSE = ["TAG", "POS", "MORPH", "LEMMA", "ENT_IOB", "ENT_TYPE"]
 
 
-def question(gold: Doc, nlp: Language) -> Doc:
-    """What `nlp` may see of a gold Doc. Its parse is used only by a pipeline without a parser."""
-    doc = without_arguments(gold)
+def question(gold: Doc, nlp: Language, raw_text: bool = False) -> Doc:
+    """What `nlp` may see of a gold Doc. Its parse is used only by a pipeline without a parser.
+
+    raw_text: Give the pipeline's own tokens, and so no parse.
+    """
+    doc = nlp.make_doc(gold.text) if raw_text else bare_copy(gold)
+    store_triggers(doc, [event.trigger for event in stored_events(gold) or ()])
     if reads_trees(nlp):
         copy_span_groups(gold, doc)
-        if not any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.component_names):
+        parses = any("token.dep" in nlp.get_pipe_meta(n).assigns for n in nlp.component_names)
+        if not parses and not raw_text:
             copy_parse(gold, doc)
     return doc
 

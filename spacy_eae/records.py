@@ -35,9 +35,16 @@ class _Quote(BaseModel):
     text: str | None = None
 
 
+class _Explanation(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    path: list[StrictInt]
+    kept: list[StrictInt]
+
+
 class _Argument(_Quote):
     role: Label
     score: Score | None = None
+    explanation: _Explanation | None = None
 
 
 class _Event(BaseModel):
@@ -124,11 +131,19 @@ def _event_record(text: str, event: StoredEvent) -> dict[str, Any]:
     def score(mention: Mention) -> dict[str, float]:
         return {} if mention.score is None else {"score": mention.score}
 
+    def why(mention: Mention) -> dict[str, Any]:
+        if mention.explanation is None:
+            return {}
+        path, kept = map(list, mention.explanation)
+        return {"explanation": {"path": path, "kept": kept}}
+
     return {
         "type": event.trigger.label,
         "trigger": quote(event.trigger),
         **score(event.trigger),
-        "arguments": [{"role": arg.label, **quote(arg), **score(arg)} for arg in event.arguments],
+        "arguments": [
+            {"role": arg.label, **quote(arg), **score(arg), **why(arg)} for arg in event.arguments
+        ],
     }
 
 
@@ -181,12 +196,23 @@ def _mark_sentences(doc: Doc, text: str, sentences: Sequence[Range]) -> None:
 
 def _event(doc: Doc, text: str, event: _Event, field: str) -> StoredEvent:
     _span(doc, text, event.trigger, f"{field}.trigger")
-    for i, argument in enumerate(event.arguments):
-        _span(doc, text, argument, f"{field}.arguments.{i}")
     return StoredEvent(
         Mention(event.trigger.start, event.trigger.end, event.type, event.score),
-        [Mention(arg.start, arg.end, arg.role, arg.score) for arg in event.arguments],
+        [_argument(doc, text, a, f"{field}.arguments.{i}") for i, a in enumerate(event.arguments)],
     )
+
+
+def _argument(doc: Doc, text: str, argument: _Argument, field: str) -> Mention:
+    _span(doc, text, argument, field)
+    mention = Mention(argument.start, argument.end, argument.role, argument.score)
+    if (why := argument.explanation) is None:
+        return mention
+    for start in (*why.path, *why.kept):
+        if not 0 <= start < len(text) or not doc.char_span(
+            start, start + 1, alignment_mode="expand"
+        ):
+            raise EAEError(f"field '{field}.explanation': no word is at character {start}")
+    return mention._replace(explanation=[why.path, why.kept])
 
 
 def _span(doc: Doc, text: str, quote: _Quote, field: str) -> Span:

@@ -1,6 +1,7 @@
 """Tiny encoders with random weights, so that no test needs the network."""
 
 import json
+import sys
 from functools import cache
 
 import pytest
@@ -9,8 +10,11 @@ import torch
 import transformers
 from hypothesis import settings
 from ot_support import train_ot, untrained_ot
-from support import RECORDS, ROOT, train, untrained
+from support import NAMED, PIPE, RECORDS, ROOT, train, untrained, write_jsonl
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
+from trigger_support import DETECTOR, train_detector, untrained_detector
+
+from spacy_eae.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -77,6 +81,40 @@ def saved(trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pipeline")
     trained.to_disk(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def detector(encoder):
+    """A pipeline that has overfitted the triggers of TRIGGER_RECORDS. Leave it as it is."""
+    nlp = untrained_detector(encoder)
+    train_detector(nlp, 60)
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def saved_whole(detector, trained, tmp_path_factory):
+    """Raw text to events."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe(DETECTOR, source=detector)
+    nlp.add_pipe(PIPE, source=trained)
+    folder = tmp_path_factory.mktemp("whole")
+    nlp.to_disk(folder)
+    return folder
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    """Run a command in a folder that holds gold.jsonl. Returns its output, or its error."""
+    monkeypatch.chdir(tmp_path)
+    write_jsonl(tmp_path / "gold.jsonl", NAMED)
+
+    def run(command):
+        monkeypatch.setattr(sys, "argv", ["spacy-eae", *command.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or capsys.readouterr().out
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -59,6 +59,7 @@ RECORDS = [
     ),
     record("There was an arrest.", ("Arrest", "arrest")),
 ]
+NAMED = [one | {"id": f"d{i}"} for i, one in enumerate(RECORDS)]
 
 
 def gold_docs(nlp, records=RECORDS):

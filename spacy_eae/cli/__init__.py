@@ -5,7 +5,9 @@ import typer
 from .common import run_app
 from .convert import convert
 from .evaluate import evaluate
+from .extract import extract
 from .score import score
+from .view import view
 
 app = typer.Typer(
     help="Document-level event argument extraction for spaCy.",
@@ -13,7 +15,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (convert, evaluate, score):
+for command in (extract, view, convert, evaluate, score):
     app.command()(command)
 
 

@@ -2,13 +2,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..corpora.evaluation import score_pipeline
-from .common import AsJson, Gold, GpuId, Parser, ScoresFile, refuse_overwriting, use_gpu
+from ..corpora.evaluation import score_pipeline, set_decoding
+from ..gpu import use_gpu
+from ..pipelines import load_pipeline
+from .common import AsJson, Encoder, Gold, GpuId, Parser, ScoresFile, refuse_overwriting
 from .tables import show_scores
 
 
 def evaluate(
-    pipeline: Annotated[str, typer.Argument(help="A trained pipeline's folder or package.")],
+    pipeline: Annotated[
+        str, typer.Argument(help="A pipeline's folder or package; spacy_eae is the ready-made one.")
+    ],
     gold: Gold,
     as_json: AsJson = False,
     output: ScoresFile = None,
@@ -18,8 +22,15 @@ def evaluate(
         Literal["standard", "constrained"] | None,
         typer.Option(case_sensitive=False, help="Overrule this setting of ot_pruned_eae."),
     ] = None,
+    raw_text: Annotated[
+        bool, typer.Option("--raw-text", help="Use the pipeline's tokenizer, not the gold tokens.")
+    ] = False,
+    encoder: Encoder = None,
 ) -> None:
-    """Run a pipeline on a gold file's tokens and triggers, and score its arguments."""
+    """Score a pipeline's arguments on gold triggers, and end to end if it finds triggers."""
     refuse_overwriting(output, gold)
     use_gpu(gpu_id)
-    show_scores(score_pipeline(pipeline, gold, parser, decoding), as_json, output)
+    nlp = load_pipeline(pipeline, encoder)
+    if decoding is not None:
+        set_decoding(nlp, decoding)
+    show_scores(score_pipeline(nlp, gold, parser, raw_text), as_json, output)

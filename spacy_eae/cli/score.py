@@ -17,4 +17,8 @@ def score(
 ) -> None:
     """Score a file of predictions against a gold file."""
     refuse_overwriting(output, gold, predicted)
-    show_scores(score_files(gold, predicted, parser), as_json, output)
+    scores = score_files(gold, predicted, parser)
+    # One set of argument scores has two names. The tables show the one that is true of it.
+    on_gold_triggers = scores["trigger_c_f"] == 1
+    hidden = ("trigger_", "e2e_") if on_gold_triggers else ("arg_i_f", "arg_c_f")
+    show_scores(scores, as_json, output, [key for key in scores if key.startswith(hidden)])

@@ -1,7 +1,7 @@
 """Scores as tables or JSON."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,14 @@ METRICS = {
     "Head-C": "head_c",
     "RAMS metric": "rams",
 }
+END_TO_END = {
+    "Trigger-I": "trigger_i",
+    "Trigger-C": "trigger_c",
+    "End-to-end Arg-I": "e2e_arg_i",
+    "End-to-end Arg-C": "e2e_arg_c",
+}
 BREAKDOWNS = {
+    "Trigger-C by event type": "trigger_c_per_type",
     "Arg-C by role": "arg_c_per_role",
     "Arg-C by event type": "arg_c_per_type",
     "Arg-C by sentence distance": "arg_c_per_distance",
@@ -24,7 +31,10 @@ SHARES = {"Candidate recall": "candidate_recall", "Off-path words kept": "kept_s
 COLUMNS = ("p", "r", "f", "gold", "predicted")
 
 
-def show_scores(scores: Mapping[str, Any], as_json: bool, output: Path | None) -> None:
+def show_scores(
+    scores: Mapping[str, Any], as_json: bool, output: Path | None, hidden: Collection[str] = ()
+) -> None:
+    """hidden: Keys that the tables leave out."""
     text = json.dumps(scores, indent=2)
     if output is not None:
         output.parent.mkdir(parents=True, exist_ok=True)
@@ -32,22 +42,26 @@ def show_scores(scores: Mapping[str, Any], as_json: bool, output: Path | None) -
     if as_json:
         print(text)
         return
+    scores = {key: value for key, value in scores.items() if key not in hidden}
     for title, key in BREAKDOWNS.items():
-        _print_table(title, scores[key])
+        _print_table(title, scores.get(key, {}))
     print_totals(scores)
 
 
 def print_totals(scores: Mapping[str, Any]) -> None:
-    rows = {
-        title: {column: scores[f"{key}_{column}"] for column in COLUMNS}
-        for title, key in METRICS.items()
-        if scores.get(f"{key}_f") is not None
-    }
-    _print_table("", rows)
+    for heading, metrics in (("Gold triggers", METRICS), ("Predicted triggers", END_TO_END)):
+        rows = {
+            title: {column: scores[f"{key}_{column}"] for column in COLUMNS}
+            for title, key in metrics.items()
+            if scores.get(f"{key}_f") is not None
+        }
+        # Two files are scored on whatever triggers the predictions have.
+        only_predicted = "e2e_arg_c_f" in scores and "arg_c_f" not in scores
+        _print_table("Predicted triggers" if only_predicted else heading, rows)
     for title, key in SHARES.items():
         if scores.get(key) is not None:
             print(f"{title}: {100 * scores[key]:.1f}%")
-    if scores["head_c_f"] is None:
+    if "head_c_f" in scores and scores["head_c_f"] is None:
         print(
             "Head match needs a parser: `spacy download en_core_web_sm`, or name one by --parser."
         )

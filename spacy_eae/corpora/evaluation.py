@@ -1,7 +1,7 @@
-"""Scoring whole files: pairing their Docs, and parsing the gold for head match."""
+"""Scoring whole files: pairing their Docs, running a pipeline, and parsing for head match."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,45 +11,53 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..errors import EAEError
-from ..events import stored_events
+from ..events import bare_copy, gold_triggers, stored_events, stored_triggers
 from ..inputs import answer, question, reads_trees
+from ..pipelines import extractors, load_pipeline, trigger_finders
 from ..records import passed_through
 from ..scoring import score_docs
+from ..trigger_scoring import end_to_end, score_triggers
 from . import read
 
 DEFAULT_PARSER = "en_core_web_sm"
 
 
-def score_files(gold_path: Path, predicted_path: Path, parser: str | None) -> dict[str, Any]:
+def paired_docs(gold_path: Path, predicted_path: Path) -> Iterator[tuple[Doc, Doc]]:
     gold = _read_gold(gold_path, None)
-    return _score(gold, _counterparts(gold, predicted_path), parser)
+    return zip(gold, _counterparts(gold, predicted_path), strict=True)
+
+
+def score_files(gold_path: Path, predicted_path: Path, parser: str | None) -> dict[str, Any]:
+    pairs = list(paired_docs(gold_path, predicted_path))
+    scores = _score(pairs, parser)
+    triggers = score_triggers((gold, gold_triggers(predicted)) for gold, predicted in pairs)
+    return scores | triggers | end_to_end(scores)
 
 
 def score_pipeline(
-    pipeline: str, gold_path: Path, parser: str | None, decoding: str | None = None
+    nlp: Language, gold_path: Path, parser: str | None, raw_text: bool = False
 ) -> dict[str, Any]:
-    """Run a pipeline's argument extractors on the gold tokens and triggers, and score them.
+    """Score arguments on the gold triggers, and all that the pipeline finds without them.
 
-    decoding: Overrules that setting of `ot_pruned_eae`.
+    raw_text: Use the pipeline's tokenizer, and not the gold tokens.
     """
-    nlp = _load(pipeline)
-    extractors = [n for n in nlp.pipe_names if "doc._.events" in nlp.get_pipe_meta(n).assigns]
-    if not extractors:
-        raise EAEError(f"The pipeline '{pipeline}' has no component that writes doc._.events.")
-    if decoding is not None:
-        _set_decoding(nlp, decoding)
+    if not extractors(nlp) and not trigger_finders(nlp):
+        raise EAEError("The pipeline has no component that writes doc._.events or doc._.triggers.")
     gold = _read_gold(gold_path, nlp)
-    # Parses, candidates and vectors can come from any component, but the tokens must stay gold.
-    upstream = nlp.pipe_names[: nlp.pipe_names.index(extractors[-1]) + 1]
-    upstream = [name for name in upstream if not nlp.get_pipe_meta(name).retokenizes]
-    predicted = []
-    for batch in minibatch(gold, nlp.batch_size):
-        docs = [question(doc, nlp) for doc in batch]
-        predicted += answer(nlp, upstream if reads_trees(nlp) else extractors, docs)
-    return _score(gold, predicted, parser)
+    scores: dict[str, Any] = {}
+    if extractors(nlp):
+        answers = _on_gold_triggers(nlp, gold, raw_text)
+        scores |= _score(list(zip(gold, answers, strict=True)), parser)
+    if trigger_finders(nlp):
+        found = nlp.pipe(doc.text if raw_text else bare_copy(doc) for doc in gold)
+        pairs = list(zip(gold, found, strict=True))
+        scores |= score_triggers((doc, stored_triggers(predicted)) for doc, predicted in pairs)
+        if extractors(nlp):
+            scores |= end_to_end(score_docs(pairs))
+    return scores
 
 
-def _set_decoding(nlp: Language, decoding: str) -> None:
+def set_decoding(nlp: Language, decoding: str) -> None:
     pipes: list[Any] = [pipe for _, pipe in nlp.pipeline if hasattr(pipe, "decoding")]
     if not pipes:
         raise EAEError("--decoding is a setting of ot_pruned_eae, which this pipeline lacks.")
@@ -57,26 +65,28 @@ def _set_decoding(nlp: Language, decoding: str) -> None:
         pipe.decoding = decoding
 
 
-def _score(gold: list[Doc], predicted: Iterable[Doc], parser: str | None) -> dict[str, Any]:
-    pairs = list(zip(gold, predicted, strict=True))
+def _on_gold_triggers(nlp: Language, gold: Iterable[Doc], raw_text: bool) -> Iterator[Doc]:
+    names = extractors(nlp)
+    if reads_trees(nlp):
+        # Parses, candidates and vectors can come from any component, but the tokens must stay.
+        upstream = nlp.pipe_names[: nlp.pipe_names.index(names[-1]) + 1]
+        names = [name for name in upstream if not nlp.get_pipe_meta(name).retokenizes]
+    for batch in minibatch(gold, nlp.batch_size):
+        yield from answer(nlp, names, [question(doc, nlp, raw_text) for doc in batch])
+
+
+def _score(pairs: Sequence[tuple[Doc, Doc]], parser: str | None) -> dict[str, Any]:
     scores = score_docs(pairs)
-    if parser is None and gold[0].lang_ == "en" and spacy.util.is_package(DEFAULT_PARSER):
+    if parser is None and pairs[0][0].lang_ == "en" and spacy.util.is_package(DEFAULT_PARSER):
         parser = DEFAULT_PARSER
     if parser is not None and scores["head_c_f"] is None:
         # Parsed copies, so that the parser's sentences do not change the scores by distance.
-        nlp = _load(parser, exclude=["tagger", "attribute_ruler", "lemmatizer", "ner"])
-        copies = (Doc(nlp.vocab).from_bytes(doc.to_bytes()) for doc in gold)
+        nlp = load_pipeline(parser, exclude=["tagger", "attribute_ruler", "lemmatizer", "ner"])
+        copies = (Doc(nlp.vocab).from_bytes(gold.to_bytes()) for gold, _ in pairs)
         parsed = nlp.pipe(copies, batch_size=16)
         heads = score_docs(zip(parsed, (doc for _, doc in pairs), strict=True))
         scores |= {key: value for key, value in heads.items() if key.startswith("head_")}
     return scores
-
-
-def _load(name: str, **options: Any) -> Language:
-    try:
-        return spacy.load(name, **options)
-    except OSError as error:
-        raise EAEError(f"Cannot load the pipeline '{name}': {error}") from None
 
 
 def _read_gold(path: Path, nlp: Language | None) -> list[Doc]:

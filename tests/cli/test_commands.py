@@ -1,32 +1,13 @@
 import json
-import sys
 
 import pytest
 import spacy
 from ot_support import parsed_gold
 from spacy.tokens import DocBin
-from support import RECORDS, record, write_jsonl
+from support import NAMED, RECORDS, record, write_jsonl
 from thinc.compat import has_cupy
 
 import spacy_eae
-from spacy_eae.cli import main
-
-NAMED = [one | {"id": f"d{i}"} for i, one in enumerate(RECORDS)]
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    """Run a command in a folder that holds gold.jsonl. Returns its output, or its error."""
-    monkeypatch.chdir(tmp_path)
-    write_jsonl(tmp_path / "gold.jsonl", NAMED)
-
-    def run(command):
-        monkeypatch.setattr(sys, "argv", ["spacy-eae", *command.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code or capsys.readouterr().out
-
-    return run
 
 
 def test_convert_there_and_back(run):
@@ -113,3 +94,30 @@ def test_evaluate_gives_ot_the_corpus_trees_and_either_decoding(run, nlp, saved,
     assert json.loads(run(f"evaluate {saved_ot} gold.spacy --json"))["rams_f"] == 0
     assert "needs a dependency parse" in run(f"evaluate {saved_ot} gold.jsonl")
     assert "which this pipeline lacks" in run(f"evaluate {saved} gold.jsonl --decoding standard")
+
+
+def test_score_names_arguments_on_predicted_triggers_apart(run, tmp_path):
+    assert "End-to-end" not in run("score gold.jsonl gold.jsonl")
+    mistyped = NAMED[0] | {"events": [NAMED[0]["events"][0] | {"type": "Arrest"}]}
+    write_jsonl(tmp_path / "pred.jsonl", [mistyped, *NAMED[1:]])
+    scores = json.loads(run("score gold.jsonl pred.jsonl --json"))
+    assert (scores["trigger_i_f"], scores["trigger_c_r"], scores["e2e_arg_c_p"]) == (1, 0.8, 0.75)
+    table = " ".join(run("score gold.jsonl pred.jsonl").split())
+    assert "End-to-end Arg-C 75.0 75.0 75.0" in table and "Gold triggers" not in table
+
+
+def test_evaluate_scores_gold_and_found_triggers_apart(run, saved_whole):
+    scores = json.loads(run(f"evaluate {saved_whole} gold.jsonl --json"))
+    # The detector gives one event where gold has two on one trigger.
+    assert (scores["arg_c_r"], scores["trigger_c_f"], scores["e2e_arg_c_correct"]) == (1, 1, 10)
+    table = run(f"evaluate {saved_whole} gold.jsonl")
+    assert "Gold triggers" in table and "End-to-end Arg-C" in table
+
+
+def test_evaluate_on_raw_text_uses_the_pipelines_tokens(run, saved_whole, tmp_path):
+    letters = [[i, i + 1] for i, letter in enumerate(RECORDS[0]["text"]) if letter != " "]
+    write_jsonl(tmp_path / "spelt.jsonl", [RECORDS[0] | {"tokens": letters}])
+    command = f"evaluate {saved_whole} spelt.jsonl --json --parser blank:en"
+    raw, spelt = json.loads(run(f"{command} --raw-text")), json.loads(run(command))
+    assert raw["arg_c_f"] == raw["e2e_arg_c_f"] == 1
+    assert max(spelt["arg_c_f"], spelt["e2e_arg_c_f"]) < 1

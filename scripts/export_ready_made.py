@@ -1,0 +1,30 @@
+"""Join two trained components, and write their small weights into the package."""
+
+from pathlib import Path
+
+import spacy
+import srsly
+
+from spacy_eae.cli.common import run_script
+from spacy_eae.ready_made import export
+
+# Chosen on WikiEvents dev.
+THRESHOLDS = {"event_trigger_detector": 0.4, "hmp_argument_extractor": 0.4}
+META = {
+    "name": "eae_news",
+    "version": "0.1.0",
+    "description": "Events in English news, on the WikiEvents ontology",
+}
+
+
+def main(triggers: Path, arguments: Path, output: Path) -> None:
+    nlp = spacy.blank("en", config={"nlp": {"batch_size": 32}})
+    nlp.meta.update(srsly.read_json("configs/package_meta.json") | META)
+    for (name, threshold), folder in zip(THRESHOLDS.items(), (triggers, arguments), strict=True):
+        trained = spacy.load(folder, config={f"components.{name}.threshold": threshold})
+        nlp.add_pipe(name, source=trained)
+    export(nlp, output)
+
+
+if __name__ == "__main__":
+    run_script(main)

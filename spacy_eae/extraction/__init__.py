@@ -1,0 +1,1 @@
+"""Running a pipeline over many texts: sources to workers to an output file."""

@@ -1,0 +1,50 @@
+"""One run of `spacy-eae extract`, with its progress and its errors on standard error."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+from spacy.util import minibatch
+from tqdm import tqdm
+
+from ..errors import EAEError
+from .outputs import output_format, write_outcomes
+from .pool import workers
+from .resuming import Remainder, remainder
+from .sources import STANDARD_STREAM, read_items
+from .worker import Job, Outcome
+
+
+def run_extraction(
+    source: Path, output: Path, job: Job, batch_size: int, processes: int, resume: bool
+) -> Counter[str]:
+    """Returns counts of documents, events, arguments, `failed` records and `resumed` documents."""
+    ending = output_format(output)
+    if resume and (ending != ".jsonl" or output == STANDARD_STREAM):
+        raise EAEError("--resume needs a .jsonl file as the output.")
+    items = read_items(source)
+    left = remainder(items, output) if resume else Remainder(items)
+    counts = Counter(resumed=left.done)
+    with workers(replace(job, keep_docs=ending == ".spacy"), processes) as run:
+        outcomes = chain.from_iterable(run(minibatch(left.items, batch_size)))
+        write_outcomes(_reported(outcomes, counts), output, left.kept_bytes)
+    return counts
+
+
+def _reported(outcomes: Iterable[Outcome], counts: Counter[str]) -> Iterator[Outcome]:
+    # A log file gets a line now and then, and a terminal a live count.
+    interval = 0.2 if sys.stderr.isatty() else 30
+    for outcome in tqdm(
+        outcomes, unit=" documents", initial=counts["resumed"], mininterval=interval, delay=interval
+    ):
+        if outcome.error is None:
+            events = outcome.record["events"]
+            arguments = sum(len(event["arguments"]) for event in events)
+            counts.update(documents=1, events=len(events), arguments=arguments)
+        else:
+            counts.update(failed=1)
+            tqdm.write(f"Skipped: {outcome.error}", sys.stderr)
+        yield outcome

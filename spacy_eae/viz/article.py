@@ -1,0 +1,119 @@
+"""A Doc as the page shows it: its text in segments, and its events as ranges of those."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..anchors import covering_span
+from ..events import Mention, StoredEvent, stored_events, stored_triggers
+from ..records import passed_through
+from ..scoring import paired_events
+
+HIT, MISS, FALSE_ALARM = "hit", "miss", "false-alarm"
+
+
+@dataclass
+class Mark:
+    """A trigger, an argument or a word of an explanation. It has a verdict only beside gold."""
+
+    start: int
+    end: int
+    label: str = ""
+    score: float | None = None
+    verdict: str = ""
+    path: list["Mark"] = field(default_factory=list)
+    kept: list["Mark"] = field(default_factory=list)
+
+
+@dataclass
+class Row:
+    trigger: Mark
+    arguments: list[Mark]
+
+
+@dataclass
+class Run:
+    """Plain text, or one trigger or several that overlap, with the numbers of their rows."""
+
+    segments: list[str]
+    rows: list[int]
+
+
+class Article:
+    def __init__(self, doc: Doc, gold: Doc | None) -> None:
+        self.id = passed_through(doc).get("id")
+        self.text = doc.text
+        self.compared = gold is not None and stored_events(gold) is not None
+        self.annotated = stored_events(doc) is not None or stored_triggers(doc) is not None
+        rows = _compared(doc, gold) if gold is not None and self.compared else _plain(doc)
+        self.rows = sorted(rows, key=lambda row: (row.trigger.start, row.trigger.end))
+        arguments = [argument for row in self.rows for argument in row.arguments]
+        marks = [*(row.trigger for row in self.rows), *arguments]
+        marks += [word for argument in arguments for word in (*argument.path, *argument.kept)]
+        self._cuts = sorted({0, len(self.text), *(i for m in marks for i in (m.start, m.end))})
+        self._numbers = {cut: number for number, cut in enumerate(self._cuts)}
+        self.verdicts = {
+            "Triggers": Counter(row.trigger.verdict for row in self.rows),
+            "Arguments": Counter(argument.verdict for argument in arguments),
+        }
+
+    def words(self, mark: Mark) -> str:
+        return self.text[mark.start : mark.end]
+
+    def segments(self, *marks: Mark) -> list[list[int]]:
+        """Segment numbers, as JavaScript does not count characters as Python does."""
+        return [[self._numbers[mark.start], self._numbers[mark.end]] for mark in marks]
+
+    def runs(self) -> Iterator[Run]:
+        clusters: list[list[Any]] = []
+        for number, row in enumerate(self.rows):
+            if not clusters or row.trigger.start >= clusters[-1][1]:
+                clusters.append([row.trigger.start, 0, []])
+            clusters[-1][1] = max(clusters[-1][1], row.trigger.end)
+            clusters[-1][2].append(number)
+        done = 0
+        for start, end, numbers in clusters:
+            yield Run(self._between(done, start), [])
+            yield Run(self._between(start, end), numbers)
+            done = end
+        yield Run(self._between(done, len(self.text)), [])
+
+    def _between(self, start: int, end: int) -> list[str]:
+        cuts = self._cuts[self._numbers[start] : self._numbers[end] + 1]
+        return [self.text[first:last] for first, last in pairwise(cuts)]
+
+
+def _plain(doc: Doc) -> Iterator[Row]:
+    events = stored_events(doc)
+    if events is None:
+        events = [StoredEvent(t) for t in stored_triggers(doc) or () if t.start < t.end]
+    for trigger, arguments in events:
+        yield Row(_mark(doc, trigger), _in_order([_mark(doc, a) for a in arguments]))
+
+
+def _compared(doc: Doc, gold: Doc) -> Iterator[Row]:
+    """Paired as the scorer pairs them, so that the page agrees with Arg-C."""
+    for trigger, wanted, found in paired_events(gold, doc):
+        verdict = MISS if found is None else FALSE_ALARM if wanted is None else HIT
+        right = {argument[:3] for argument in wanted.arguments} if wanted else set()
+        given = {argument[:3]: argument for argument in found.arguments} if found else {}
+        marks = [_mark(doc, a, HIT if key in right else FALSE_ALARM) for key, a in given.items()]
+        marks += [Mark(*key, verdict=MISS) for key in sorted(right - set(given))]
+        yield Row(_mark(doc, found.trigger if found else trigger, verdict), _in_order(marks))
+
+
+def _mark(doc: Doc, mention: Mention, verdict: str = "") -> Mark:
+    def words(starts: Sequence[int]) -> list[Mark]:
+        spans = (covering_span(doc, start, start + 1) for start in starts)
+        return [Mark(span.start_char, span.end_char) for span in spans]
+
+    path, kept = map(words, mention.explanation or ((), ()))
+    return Mark(mention.start, mention.end, mention.label, mention.score, verdict, path, kept)
+
+
+def _in_order(marks: list[Mark]) -> list[Mark]:
+    return sorted(marks, key=lambda mark: (mark.start, mark.end))

@@ -1,0 +1,215 @@
+import csv
+import gzip
+import io
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+import spacy
+from support import NAMED, RECORDS, answers, gold_docs, record, write_jsonl
+
+import spacy_eae
+from spacy_eae.errors import EAEWarning
+from spacy_eae.extraction.outputs import write_outcomes
+from spacy_eae.extraction.worker import Outcome
+from spacy_eae.pipeline.hmp import HmpArgumentExtractor
+
+TEXT = RECORDS[0]["text"]
+RAW = [{"id": one["id"], "text": one["text"]} for one in NAMED]
+
+
+@pytest.fixture
+def extract(run, saved_whole):
+    return lambda arguments: run(f"extract {arguments} --pipeline {saved_whole}")
+
+
+def lines(path="out.jsonl"):
+    return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+
+
+def triggers(one):
+    return [event["trigger"]["text"] for event in one["events"]]
+
+
+@pytest.mark.parametrize("output", ["out.jsonl", "new/OUT.SPACY"])
+def test_a_text_file_gives_its_events(extract, nlp, output):
+    Path("aéb.txt").write_text(TEXT)
+    assert extract(f"aéb.txt {output}") == ""
+    (doc,) = spacy_eae.read(output)
+    assert answers([doc]) == answers(gold_docs(nlp)[:1])
+    assert spacy_eae.to_record(doc)["id"] == "aéb.txt"
+
+
+def test_a_folder_goes_in_order_whatever_its_files_line_ends(extract, tmp_path):
+    (tmp_path / "in/sub").mkdir(parents=True)
+    Path("in/sub/b.TXT").write_bytes(b"\xef\xbb\xbf" + f"{TEXT}\r\n\r\nMore.".encode())
+    Path("in/a.txt").write_text(f"{TEXT}\n\nMore.")
+    Path("in/empty.txt").touch()
+    Path("in/.hidden.txt").touch()
+    Path("in/photo.png").touch()
+    with pytest.warns(EAEWarning, match="left out: 1, such as .*photo.png"):
+        extract("in out.jsonl")
+    clean, empty, saved = lines()
+    assert saved == clean | {"id": "sub/b.TXT", "events": saved["events"]}
+    assert triggers(saved) == triggers(clean) and empty["events"] == []
+
+
+def test_ids_and_meta_pass_and_given_triggers_are_used(extract, tmp_path):
+    given = record(RECORDS[1]["text"], ("Attack", "raided"), id=7, meta={"a": [1]})
+    write_jsonl(tmp_path / "in.jsonl", [RAW[1], given, record(TEXT), {"text": TEXT}])
+    extract("in.jsonl out.jsonl --batch-size 3")
+    assert list(map(triggers, lines())) == [["arrested", "raided"], ["raided"], [], ["shelled"]]
+    assert [one.get("id") for one in lines()] == ["d1", 7, None, None]
+    assert lines()[1]["meta"] == {"a": [1]} and len(lines()[1]["events"][0]["arguments"]) == 2
+
+
+@pytest.mark.parametrize("data", [TEXT, "\ufeff\n" + json.dumps({"text": TEXT})])
+def test_standard_input_is_a_text_or_records(extract, monkeypatch, data):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data.encode())))
+    assert triggers(json.loads(extract("- -"))) == ["shelled"]
+
+
+def test_thresholds_reach_their_components(extract, tmp_path):
+    Path("a.txt").write_text(TEXT)
+    extract("a.txt out.jsonl --threshold 1")
+    assert len(lines()[0]["events"][0]["arguments"]) < 3
+    extract("a.txt out.jsonl --trigger-threshold 1")
+    assert [one["events"] for one in lines()] == [[]]
+
+
+def test_bad_records_are_named_and_the_rest_go_on(extract, capsys, monkeypatch):
+    def refuse_one(pipe, doc):
+        if doc.text == "Poison":
+            raise ValueError("no good")
+        return read_triggers(pipe, doc)
+
+    read_triggers = HmpArgumentExtractor._triggers
+    monkeypatch.setattr(HmpArgumentExtractor, "_triggers", refuse_one)
+    good = [json.dumps(one).encode() for one in RAW]
+    bad = [b"{oops", b'{"id": 1}', b'{"text": "caf\xe9"}', b'{"text": "Poison"}', b"null"]
+    Path("in.jsonl").write_bytes(b"\n".join([good[0], *bad, *good[1:]]))
+    assert extract("in.jsonl out.jsonl").endswith("records skipped, for the causes above: 5")
+    assert [one["id"] for one in lines()] == ["d0", "d1", "d2", "d3"]
+    errors = capsys.readouterr().err
+    for place in ("2: not JSON", "3: field 'text'", "4: byte 14", "5: no good", "6: expected"):
+        assert f"in.jsonl, line {place}" in errors
+
+
+def test_a_file_that_breaks_off_keeps_what_came_before(extract, tmp_path):
+    whole = gzip.compress(write_jsonl(tmp_path / "in.jsonl", RAW).read_bytes())
+    Path("in.jsonl.gz").write_bytes(whole[:-6])
+    assert "skipped" in extract("in.jsonl.gz out.jsonl")
+    assert len(lines()) == 4
+
+
+def test_resuming_from_any_cut_gives_each_document_once(extract, tmp_path):
+    write_jsonl(tmp_path / "in.jsonl", [RAW[0], {}, {"text": TEXT}, {"text": TEXT}, RAW[1]])
+    extract("in.jsonl out.jsonl --batch-size 1 --resume")
+    whole = Path("out.jsonl").read_bytes()
+    second = whole.index(b"\n", whole.index(b"\n") + 1)
+    for cut in (5, second, second + 1, len(whole)):
+        Path("out.jsonl").write_bytes(whole[:cut])
+        assert extract("in.jsonl out.jsonl --batch-size 1 --resume").endswith(": 1")
+        assert Path("out.jsonl").read_bytes() == whole
+
+
+def test_another_inputs_output_is_not_resumed(extract, tmp_path):
+    before = write_jsonl(tmp_path / "out.jsonl", [{"id": "x", "text": "Other"}]).read_bytes()
+    assert "cannot be resumed" in extract("gold.jsonl out.jsonl --resume")
+    assert Path("out.jsonl").read_bytes() == before
+
+
+def test_two_processes_keep_the_order_and_a_killed_run_is_resumed(extract, saved_whole, tmp_path):
+    records = [RAW[i % 4] | {"id": i} for i in range(120)]
+    arguments = "-m spacy_eae extract - out.jsonl --n-process 2 --batch-size 2 --pipeline"
+    command = [sys.executable, *arguments.split(), saved_whole]
+    output = tmp_path / "out.jsonl"
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        # Its input stays open, so it is still running when it is killed.
+        process.stdin.write(write_jsonl(tmp_path / "in.jsonl", records[:60]).read_bytes())
+        process.stdin.flush()
+        while not (output.exists() and output.read_bytes().count(b"\n") > 40):
+            assert process.poll() is None, process.stderr.read()
+            time.sleep(0.05)
+        process.kill()
+        # This ends only when the workers, which share the pipe, have ended too.
+        process.communicate(timeout=60)
+    write_jsonl(tmp_path / "in.jsonl", records)
+    extract("in.jsonl out.jsonl --resume")
+    assert [one["id"] for one in lines()] == list(range(120))
+    assert triggers(lines()[1]) == triggers(lines()[117]) == ["arrested", "raided"]
+
+
+def read_csv(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_csv_has_a_row_an_argument_and_one_for_a_bare_event(extract):
+    extract("gold.jsonl out.csv")
+    rows = read_csv("out.csv")
+    keys = ("document", "id", "event", "trigger", "role", "argument", "start", "end")
+    assert [rows[0][key] for key in keys] == [
+        "1",
+        "d0",
+        "1",
+        "shelled",
+        "Attacker",
+        "Rebels",
+        "0",
+        "6",
+    ]
+    assert len(rows) == 13 and (rows[-1]["trigger"], rows[-1]["role"]) == ("arrest", "")
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "+1", "-x", "@a", "\t1", "\r1", " =1", "＝1"])
+def test_cells_that_begin_like_formulas_stay_text(cell, tmp_path):
+    quote = {"start": 0, "end": 1, "text": cell}
+    event = {"type": cell, "trigger": quote, "arguments": [{"role": cell, **quote}]}
+    write_outcomes([Outcome({"id": cell, "events": [event]})], tmp_path / "out.csv")
+    (row,) = read_csv(tmp_path / "out.csv")
+    assert {row[key] for key in ("id", "type", "trigger", "role", "argument")} == {f"'{cell}"}
+
+
+@pytest.mark.parametrize(
+    "arguments, message",
+    [
+        ("absent.txt out.jsonl", "absent.txt: no such file"),
+        ("gold.jsonl gold.jsonl", "also an input"),
+        ("gold.jsonl out.xlsx", "must end in .jsonl, .spacy or .csv"),
+        ("gold.jsonl out.csv --resume", "needs a .jsonl file"),
+        ("gold.jsonl out.jsonl --explain", "takes --explain"),
+        ("gold.jsonl out.jsonl --encoder .", "holds its own"),
+        (". out.jsonl", "holds no .txt"),
+        ("a.pdf out.jsonl", "must end in .txt"),
+    ],
+)
+def test_a_refusal_leaves_the_old_output(extract, arguments, message):
+    Path("a.pdf").touch()
+    Path("out.jsonl").write_text("old")
+    assert message in extract(arguments)
+    assert Path("out.jsonl").read_text() == "old"
+
+
+def test_a_pipeline_that_finds_no_triggers_says_so(run, saved, capsys):
+    Path("a.txt").write_text(TEXT)
+    assert "skipped" in run(f"extract a.txt out.jsonl --pipeline {saved}")
+    assert "a.txt: it has no 'events'" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(not spacy.util.is_package("en_core_web_sm"), reason="no en_core_web_sm")
+def test_explanations_reach_the_page_through_jsonl(run, saved_ot):
+    nlp = spacy.load("en_core_web_sm", exclude=["lemmatizer"])
+    other = spacy.load(saved_ot, config={"components.ot_pruned_eae.threshold": 0.0})
+    nlp.add_pipe("ot_pruned_eae", source=other)
+    nlp.to_disk("parsing")
+    spans = [[a["start"], a["end"]] for a in RECORDS[0]["events"][0]["arguments"]]
+    write_jsonl(Path("in.jsonl"), [RECORDS[0] | {"candidates": spans}])
+    run("extract in.jsonl out.jsonl --pipeline parsing --explain")
+    argument = next(spacy_eae.read("out.jsonl"))._.events[0].arguments[0]
+    assert [word.text for word in argument.explanation.path] == ["shelled", "Rebels"]
+    run("view out.jsonl out.html")
+    assert '<bdi class="path">Rebels</bdi>' in Path("out.html").read_text(encoding="utf-8")
