@@ -13,6 +13,7 @@ THRESHOLDS = {"event_trigger_detector": 0.4, "hmp_argument_extractor": 0.4}
 META = {
     "name": "eae_news",
     "version": "0.1.0",
+    "license": "MIT; its base encoder, deepset/roberta-base-squad2, is CC BY 4.0",
     "description": "Events in English news, on the WikiEvents ontology",
 }
 

@@ -7,7 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import srsly
-from huggingface_hub import hf_hub_download
+from huggingface_hub import (
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
+from huggingface_hub.utils import httpx
 from spacy import util
 from spacy.language import Language
 from spacy.vocab import Vocab
@@ -70,7 +76,7 @@ def export(nlp: Language, folder: Path) -> None:
     """Write what `load` reads. The vocab stays behind, as it holds the training corpus's words."""
     folder.mkdir(parents=True, exist_ok=True)
     nlp.config.to_disk(folder / "config.cfg")
-    keys = ("lang", "name", "version", "description", "license", "requirements", "sources")
+    keys = ("lang", "name", "version", "description", "license", "requirements")
     srsly.write_json(folder / "meta.json", {key: nlp.meta[key] for key in keys if key in nlp.meta})
     pipe: Any
     for name, pipe in nlp.components:
@@ -89,9 +95,13 @@ def _encoder_folder(chosen: str | Path | None, configured: str) -> str:
 
 
 def _downloaded() -> str:
+    cached = [try_to_load_from_cache(ENCODER, f, revision=ENCODER_REVISION) for f in ENCODER_FILES]
     try:
+        if not all(cached):
+            # With no network this fails at once, where a download retries aloud for half a minute.
+            get_hf_file_metadata(hf_hub_url(ENCODER, "config.json", revision=ENCODER_REVISION))
         files = [hf_hub_download(ENCODER, f, revision=ENCODER_REVISION) for f in ENCODER_FILES]
-    except OSError as error:
+    except (OSError, httpx.HTTPError) as error:
         raise EAEError(
             f"The ready-made pipeline needs the encoder {ENCODER} (500 MB), which is not cached "
             f"and could not be downloaded ({type(error).__name__}). {_how_to_download()}"

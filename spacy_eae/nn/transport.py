@@ -1,20 +1,22 @@
 """Entropic optimal transport, through POT."""
 
-import ot
+from typing import Any
+
 import torch
 from torch import Tensor
 
 PADDING_COST = 1e9
 
 
-def solve(
-    cost: Tensor, supply: Tensor, demand: Tensor, epsilon: float, iterations: int
-) -> ot.utils.OTResult:
+def solve(cost: Tensor, supply: Tensor, demand: Tensor, epsilon: float, iterations: int) -> Any:
     """Solve padded problems together, in the log domain. Padding has no mass.
 
     cost: (problems, rows, columns). supply: (problems, rows). demand: (problems, columns).
     The iteration count is fixed, so that a plan does not depend on the other problems.
     """
+    # Importing POT takes a second, which HMP's prediction need not wait for.
+    import ot
+
     return ot.batch.solve_batch(
         # POT's first iteration ignores the demand, and would ship to cheap padding.
         cost.masked_fill(demand[:, None] == 0, PADDING_COST),

@@ -57,7 +57,8 @@ TRIGGER_DEFAULTS = {
             "encoder": "deepset/tinyroberta-squad2",
         },
         "reducer": {"@layers": "spacy.mean_max_reducer.v1", "hidden_size": 128},
-        "scorer": {"@layers": "Softmax.v2"},
+        # A low temperature lets a rare type's logit rise in few steps.
+        "scorer": {"@layers": "Softmax.v2", "temperature": 0.4},
     },
     "scorer": {"@scorers": "spacy_eae.trigger_scorer.v1"},
 }

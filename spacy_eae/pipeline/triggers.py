@@ -95,6 +95,7 @@ class TriggerDetector(SpanCategorizer):
         if output.has_param("b"):
             # Nearly every span is no trigger. Unless told so, the encoder is bent to learn that.
             prior = numpy.log1p([*(counts[label] for label in self.labels), words])
+            prior *= output.attrs.get("softmax_temperature", 1.0)
             output.set_param("b", output.ops.asarray1f(prior.tolist()))
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Mention]]:
