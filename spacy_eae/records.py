@@ -147,8 +147,12 @@ def _event_record(text: str, event: StoredEvent) -> dict[str, Any]:
     }
 
 
+def unknown_keys(record: dict[str, Any]) -> list[str]:
+    return [str(key) for key in record if key not in _Record.model_fields]
+
+
 def _report_unknown_keys(record: dict[str, Any]) -> None:
-    unknown = [str(key) for key in record if key not in _Record.model_fields]
+    unknown = unknown_keys(record)
     for key in unknown:
         if (known := key.strip().lower()) in _Record.model_fields:
             raise EAEError(f"field '{key}': write it as '{known}'")

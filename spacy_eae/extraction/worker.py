@@ -13,7 +13,7 @@ from ..events import stored_events
 from ..gpu import use_gpu
 from ..inputs import answer
 from ..pipelines import extractors, load_pipeline, trigger_finders
-from ..records import from_record, to_record
+from ..records import from_record, to_record, unknown_keys
 from .sources import Item
 
 
@@ -47,7 +47,7 @@ class Worker:
         _overrule(nlp, extractors(nlp), "explain", job.explain or None, "--explain")
         finders = trigger_finders(nlp)
         _overrule(nlp, finders, "threshold", job.trigger_threshold, "--trigger-threshold")
-        self.finds_triggers = bool(finders)
+        self.reported_keys: set[str] = set()
         self.for_given_triggers = [name for name in nlp.pipe_names if name not in finders]
 
     def __call__(self, items: Sequence[Item]) -> list[Outcome]:
@@ -71,12 +71,12 @@ class Worker:
     def _doc(self, item: Item) -> Doc:
         if item.error is not None:
             raise EAEError(item.error)
-        doc = from_record(self.nlp, item.record)
-        if stored_events(doc) is None and not self.finds_triggers:
-            raise EAEError(
-                "it has no 'events' to give the triggers, and the pipeline finds none. Add an "
-                "event_trigger_detector or a span_ruler to the pipeline."
-            )
+        record = item.record
+        if isinstance(record, dict):
+            # An archive has the same foreign keys in every record, and one warning will do.
+            record = {key: value for key, value in record.items() if key not in self.reported_keys}
+        doc = from_record(self.nlp, record)
+        self.reported_keys.update(unknown_keys(record))
         return doc
 
     def _annotated(self, docs: dict[int, Doc]) -> dict[int, Doc]:
@@ -87,6 +87,11 @@ class Worker:
         return dict(zip(raw + given, done, strict=True))
 
     def _outcome(self, doc: Doc) -> Outcome:
+        if stored_events(doc) is None:
+            raise EAEError(
+                "it has no 'events' to give the triggers, and the pipeline finds none. Put an "
+                "event_trigger_detector or a span_ruler before its extractor."
+            )
         return Outcome(to_record(doc), DocBin(docs=[doc]).to_bytes() if self.keep_docs else b"")
 
 

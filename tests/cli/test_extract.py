@@ -14,7 +14,7 @@ from support import NAMED, RECORDS, answers, gold_docs, record, write_jsonl
 import spacy_eae
 from spacy_eae.errors import EAEWarning
 from spacy_eae.extraction.outputs import write_outcomes
-from spacy_eae.extraction.worker import Outcome
+from spacy_eae.extraction.worker import Job, Outcome, Worker
 from spacy_eae.pipeline.hmp import HmpArgumentExtractor
 
 TEXT = RECORDS[0]["text"]
@@ -72,12 +72,27 @@ def test_standard_input_is_a_text_or_records(extract, monkeypatch, data):
     assert triggers(json.loads(extract("- -"))) == ["shelled"]
 
 
-def test_thresholds_reach_their_components(extract, tmp_path):
-    Path("a.txt").write_text(TEXT)
-    extract("a.txt out.jsonl --threshold 1")
-    assert len(lines()[0]["events"][0]["arguments"]) < 3
-    extract("a.txt out.jsonl --trigger-threshold 1")
-    assert [one["events"] for one in lines()] == [[]]
+def test_a_foreign_key_is_reported_once(extract, tmp_path):
+    write_jsonl(tmp_path / "in.jsonl", [one | {"url": "x"} for one in RAW])
+    with pytest.warns(EAEWarning, match="line 1: The keys .'url'") as caught:
+        extract("in.jsonl out.jsonl")
+    assert len(caught) == 1 and len(lines()) == 4
+
+
+def test_bare_cr_line_ends_are_named(extract, capsys):
+    Path("in.jsonl").write_bytes(b'{"text": "a"}\r{"text": "b"}\r')
+    extract("in.jsonl out.jsonl")
+    assert "line 1: lines end in a bare CR" in capsys.readouterr().err
+
+
+def test_thresholds_reach_their_components(extract, saved_whole):
+    def arguments(flags):
+        extract(f"gold.jsonl out.jsonl {flags}")
+        return sum(len(event["arguments"]) for one in lines() for event in one["events"])
+
+    assert arguments("--threshold 0") > arguments("") == 12
+    worker = Worker(Job(str(saved_whole), threshold=0.7, trigger_threshold=0.6))
+    assert [pipe.threshold for _, pipe in worker.nlp.pipeline] == [0.6, 0.7]
 
 
 def test_bad_records_are_named_and_the_rest_go_on(extract, capsys, monkeypatch):
@@ -196,7 +211,8 @@ def test_a_refusal_leaves_the_old_output(extract, arguments, message):
 
 def test_a_pipeline_that_finds_no_triggers_says_so(run, saved, capsys):
     Path("a.txt").write_text(TEXT)
-    assert "skipped" in run(f"extract a.txt out.jsonl --pipeline {saved}")
+    with pytest.warns(EAEWarning, match="without doc.spans"):
+        assert "skipped" in run(f"extract a.txt out.jsonl --pipeline {saved}")
     assert "a.txt: it has no 'events'" in capsys.readouterr().err
 
 

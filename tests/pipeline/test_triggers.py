@@ -44,7 +44,7 @@ def test_a_text_with_next_to_nothing_has_no_triggers(detector, text):
 
 
 def test_triggers_never_overlap_or_end_in_whitespace(detector, monkeypatch):
-    monkeypatch.setattr(detector.get_pipe(DETECTOR), "threshold", 1e-9)
+    monkeypatch.setattr(detector.get_pipe(DETECTOR), "threshold", 1e-30)
     spans = detector("Soldiers  opened\nfire \n at dawn.")._.triggers
     words = [token.i for span in spans for token in span if not token.is_space]
     assert len(words) == len(set(words)) == 6
@@ -70,8 +70,8 @@ def test_it_survives_saving_and_takes_a_new_threshold(detector, tmp_path):
     from_bytes = spacy.util.load_model_from_config(detector.config).from_bytes(detector.to_bytes())
     for copy in (spacy.load(tmp_path), from_bytes, pickle.loads(pickle.dumps(detector))):
         assert scores(copy(TEXTS[1])) == pytest.approx(scores(detector(TEXTS[1])))
-    strict = spacy.load(tmp_path, config={f"components.{DETECTOR}.threshold": 1.0})
-    assert found(strict(TEXTS[1])) == []
+    eager = spacy.load(tmp_path, config={f"components.{DETECTOR}.threshold": 1e-30})
+    assert len(found(eager(TEXTS[1]))) > 2
 
 
 def test_unannotated_text_teaches_nothing_and_empty_events_do(encoder):
