@@ -13,6 +13,8 @@ from .storage import store, stored
 
 TRIGGERS_KEY = "triggers"
 EVENTS_KEY = "spacy_eae.events"
+# In a training passage, the triggers of events that belong to other passages.
+NEIGHBOURS_KEY = "spacy_eae.neighbours"
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,8 @@ def gold_triggers(doc: Doc) -> list[Mention] | None:
     """Those of the Doc's events, or else its bare triggers; None if it has neither."""
     events = stored_events(doc)
     if events is not None:
-        return [event.trigger for event in events]
+        neighbours = stored(doc, NEIGHBOURS_KEY).get("triggers", ())
+        return [*(event.trigger for event in events), *(Mention(*row) for row in neighbours)]
     triggers = stored_triggers(doc)
     return triggers and [trigger for trigger in triggers if trigger.start < trigger.end]
 

@@ -15,6 +15,7 @@ from spacy.util import minibatch, registry
 from ..anchors import covering_span
 from ..errors import EAEError
 from ..events import (
+    NEIGHBOURS_KEY,
     Mention,
     StoredEvent,
     bare_copy,
@@ -25,6 +26,7 @@ from ..events import (
 )
 from ..inputs import answer, question
 from ..sentences import sentence_numbers
+from ..storage import store
 from . import read
 
 ANNOTATED_PER_BATCH = 64
@@ -93,8 +95,13 @@ def _passages(
 ) -> Iterator[Example]:
     docs = _read(path, nlp)
     for doc in _joined(docs) if join_same_text else docs:
+        triggers = [event.trigger for event in stored_events(doc) or ()]
         for events in _groups(doc, spread):
-            passage = _passage(doc, events, context)
+            span = _passage(doc, events, context)
+            passage = _excerpt(span, events)
+            own = {event.trigger[:3] for event in events}
+            others = [_moved(t, span)[:3] for t in _within(span, triggers) if t[:3] not in own]
+            store(passage, NEIGHBOURS_KEY, triggers=others)
             example = Example(without_arguments(passage), passage)
             yield from [example] * (oversample if len(events) > 1 else 1)
 
@@ -105,13 +112,19 @@ def _stretches(paths: Sequence[Path | None], length: int, nlp: Language) -> Iter
         if triggers is None:
             continue
         triggers.sort(key=lambda trigger: trigger[:2])
-        starts = [trigger.start for trigger in triggers]
         for first, last in pairwise(_cuts(doc, triggers, length)):
             span = doc[first:last]
-            own = triggers[
-                bisect_left(starts, span.start_char) : bisect_left(starts, span.end_char)
-            ]
-            yield Example(bare_copy(span), _excerpt(span, list(map(StoredEvent, own))))
+            events = list(map(StoredEvent, _within(span, triggers)))
+            yield Example(bare_copy(span), _excerpt(span, events))
+
+
+def _within(span: Span, triggers: Sequence[Mention]) -> list[Mention]:
+    """triggers: In text order."""
+    first, last = (
+        bisect_left(triggers, offset, key=lambda trigger: trigger.start)
+        for offset in (span.start_char, span.end_char)
+    )
+    return [trigger for trigger in triggers[first:last] if trigger.end <= span.end_char]
 
 
 def _cuts(doc: Doc, triggers: Sequence[Mention], length: int) -> list[int]:
@@ -153,26 +166,26 @@ def _groups(doc: Doc, spread: int) -> list[list[StoredEvent]]:
     return groups
 
 
-def _passage(doc: Doc, events: Sequence[StoredEvent], context: int) -> Doc:
+def _passage(doc: Doc, events: Sequence[StoredEvent], context: int) -> Span:
     """The text around some events. It keeps all their arguments; windows are cut from it later."""
     mentions = [mention for event in events for mention in (event.trigger, *event.arguments)]
     core = covering_span(doc, min(m.start for m in mentions), max(m.end for m in mentions))
     before = _extra_tokens(doc, range(core.start - 1, -1, -1), context)
-    span = doc[
+    return doc[
         core.start - before : core.end + _extra_tokens(doc, range(core.end, len(doc)), context)
     ]
-    return _excerpt(span, events)
 
 
 def _excerpt(span: Span, events: Sequence[StoredEvent]) -> Doc:
-    passage = bare_copy(span)
+    excerpt = bare_copy(span)
+    moved = [StoredEvent(_moved(t, span), [_moved(a, span) for a in args]) for t, args in events]
+    store_events(excerpt, moved)
+    return excerpt
 
-    def moved(mention: Mention) -> Mention:
-        shift = span.start_char
-        return Mention(mention.start - shift, mention.end - shift, mention.label, mention.score)
 
-    store_events(passage, [StoredEvent(moved(t), list(map(moved, args))) for t, args in events])
-    return passage
+def _moved(mention: Mention, span: Span) -> Mention:
+    shift = span.start_char
+    return Mention(mention.start - shift, mention.end - shift, mention.label, mention.score)
 
 
 def _extra_tokens(doc: Doc, outwards: range, words: int) -> int:

@@ -10,6 +10,7 @@ from spacy_eae.corpora.training import (
     make_stretch_reader,
 )
 from spacy_eae.errors import EAEError
+from spacy_eae.events import gold_triggers
 
 LONG = record(
     "Ana a b c d hit then shot Bo e f\n\ng h i j k l m fled n o p",
@@ -96,3 +97,12 @@ def test_stretches_hold_all_annotated_text_and_cut_no_trigger(nlp, tmp_path):
         ("No events.", []),
     ]
     assert not any(example.predicted.spans for example in stretches)
+
+
+def test_a_passage_does_not_teach_that_its_neighbours_are_no_triggers(nlp, tmp_path):
+    text = "Long ago police arrested Ana after gunmen raided a bank."
+    one = record(text, ("Arrest", "arrested"), ("Attack", "raided"))
+    reader = make_passage_reader(write_jsonl(tmp_path / "a.jsonl", [one]), context=4, spread=0)
+    last = list(reader(nlp))[-1].reference
+    assert [event.type for event in last._.events] == ["Attack"]
+    assert [last.text[t.start : t.end] for t in gold_triggers(last)] == ["raided", "arrested"]
