@@ -148,7 +148,7 @@ commands:
         --paths.more '["assets/news/triggers.jsonl", "assets/news/triggers.jsonl"]'
         --gpu-id ${vars.gpu_id}
     deps: ["configs/wikievents_triggers.cfg", "corpus/wikievents", "assets/news/triggers.jsonl"]
-    outputs: ["training/news_triggers/model-best"]
+    outputs: ["training/news_triggers/model-last"]
 
   - name: news_arguments
     help: "Train its hmp_argument_extractor"
@@ -165,7 +165,7 @@ commands:
     help: "Write the trained weights into spacy_eae/pretrained"
     script:
       - >-
-        python -m scripts.export_ready_made training/news_triggers/model-best
+        python -m scripts.export_ready_made training/news_triggers/model-last
         training/news_arguments/model-best spacy_eae/pretrained
     no_skip: true
 

@@ -9,7 +9,7 @@ from spacy_eae.cli.common import run_script
 from spacy_eae.ready_made import export
 
 # Chosen on WikiEvents dev.
-THRESHOLDS = {"event_trigger_detector": 0.4, "hmp_argument_extractor": 0.4}
+THRESHOLDS = {"event_trigger_detector": 0.2, "hmp_argument_extractor": 0.4}
 META = {
     "name": "eae_news",
     "version": "0.1.0",
