@@ -1,3 +1,11 @@
-from .cli import main
+from .startup import loading_for_good
 
-main()
+
+def main() -> None:
+    with loading_for_good():
+        from . import cli
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -14,6 +14,7 @@ from ..gpu import use_gpu
 from ..inputs import answer
 from ..pipelines import extractors, load_pipeline, trigger_finders
 from ..records import from_record, to_record, unknown_keys
+from ..startup import loading_for_good
 from .sources import Item
 
 
@@ -40,7 +41,8 @@ class Worker:
     def __init__(self, job: Job) -> None:
         use_gpu(job.gpu_id)
         self.keep_docs = job.keep_docs
-        self.nlp = nlp = load_pipeline(job.pipeline, job.encoder)
+        with loading_for_good():
+            self.nlp = nlp = load_pipeline(job.pipeline, job.encoder)
         if not extractors(nlp):
             raise EAEError(f"The pipeline '{job.pipeline}' has no component that writes events.")
         _overrule(nlp, extractors(nlp), "threshold", job.threshold, "--threshold")
