@@ -8,8 +8,6 @@ import srsly
 from spacy_eae.cli.common import run_script
 from spacy_eae.ready_made import export
 
-# Chosen on WikiEvents dev.
-THRESHOLDS = {"event_trigger_detector": 0.2, "hmp_argument_extractor": 0.4}
 META = {
     "name": "eae_news",
     "version": "0.1.0",
@@ -21,9 +19,8 @@ META = {
 def main(triggers: Path, arguments: Path, output: Path) -> None:
     nlp = spacy.blank("en", config={"nlp": {"batch_size": 32}})
     nlp.meta.update(srsly.read_json("configs/package_meta.json") | META)
-    for (name, threshold), folder in zip(THRESHOLDS.items(), (triggers, arguments), strict=True):
-        trained = spacy.load(folder, config={f"components.{name}.threshold": threshold})
-        nlp.add_pipe(name, source=trained)
+    nlp.add_pipe("event_trigger_detector", source=spacy.load(triggers))
+    nlp.add_pipe("hmp_argument_extractor", source=spacy.load(arguments))
     export(nlp, output)
 
 
