@@ -1,5 +1,6 @@
 """Our error and warning, and the means to say where in a file they arose."""
 
+import reprlib
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,8 +22,29 @@ class EAEWarning(UserWarning):
     """Something odd that costs one annotation or one Doc, and not the batch."""
 
 
+def current_place() -> str:
+    return _place.get()
+
+
 def warn(message: str) -> None:
-    warnings.warn(_place.get() + message, EAEWarning, stacklevel=2)
+    warnings.warn(current_place() + message, EAEWarning, stacklevel=2)
+
+
+class FewWarnings:
+    """Gives the first few warnings of a kind, where each annotation could cause one."""
+
+    SHOWN = 3
+
+    def __init__(self) -> None:
+        self.given: set[str] = set()
+
+    def __call__(self, message: str) -> None:
+        if len(self.given) < self.SHOWN:
+            self.given.add(message)
+        if message in self.given:
+            warn(message)
+        else:
+            warn("More gold is not learnt from, and is not listed. `spacy-eae inspect` counts it.")
 
 
 def show_plain_warnings() -> None:
@@ -45,7 +67,7 @@ def located(place: object) -> Iterator[None]:
 def validate(schema: type[Schema], value: object) -> Schema:
     """Parse `value`, or raise an error that names the first bad fields."""
     if not isinstance(value, dict):
-        raise EAEError(f"expected keys with values, but found {value!r:.60}")
+        raise EAEError(f"expected keys with values, but found {reprlib.repr(value):.60}")
     try:
         return schema.model_validate(value)
     except ValidationError as error:

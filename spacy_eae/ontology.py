@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
+from unicodedata import normalize
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field
@@ -14,6 +15,7 @@ from spacy.tokens import Doc
 from .anchors import covering_span
 from .errors import EAEError, located, validate, warn
 from .events import stored_events
+from .limits import TOO_DEEP
 
 PLACEHOLDER = re.compile(r"\{\s*([^{}\s][^{}]*?)\s*\}")
 MAX_SLOTS = 32
@@ -61,9 +63,23 @@ def read_ontology(path: str | Path) -> dict[str, GivenType]:
         try:
             with open(path, "rb") as file:
                 entries = yaml.load(file, _UniqueKeyLoader)
-        except (OSError, yaml.YAMLError) as error:
+        except EAEError:
+            raise
+        except (OSError, ValueError, yaml.YAMLError) as error:
             raise EAEError(f"cannot read the ontology: {error}") from None
+        except RecursionError:
+            raise EAEError(TOO_DEEP) from None
         return parse_ontology({} if entries is None else entries)
+
+
+def ontology_text(ontology: Ontology) -> str:
+    entries = {name: asdict(entry) for name, entry in ontology.items()}
+    # PyYAML does not read back a raw U+0085, so odd labels are escaped.
+    plain = all(name.isprintable() for name in (*ontology, *role_names(ontology)))
+    return (
+        "# roles: the most fillers of each. max_span: the longest argument, in tokens.\n"
+        '# template: an optional prompt, such as "{Attacker} attacked {Target}".\n'
+    ) + yaml.safe_dump(entries, allow_unicode=plain, sort_keys=False)
 
 
 def parse_ontology(entries: object) -> dict[str, GivenType]:
@@ -81,8 +97,13 @@ def parse_ontology(entries: object) -> dict[str, GivenType]:
     return given
 
 
-def learn_ontology(docs: Iterable[Doc], given: Mapping[str, GivenType]) -> Ontology:
-    """Fill in from annotated Docs whatever `given` leaves open."""
+def learn_ontology(
+    docs: Iterable[Doc], given: Mapping[str, GivenType], earlier: Ontology | None = None
+) -> Ontology:
+    """Fill in from annotated Docs whatever `given` leaves open.
+
+    earlier: A trained model's. A type that it has too keeps its template, and all its slots.
+    """
     fillers: dict[str, dict[str, list[int]]] = {name: defaultdict(list) for name in given}
     longest = 0
     for doc in docs:
@@ -97,7 +118,10 @@ def learn_ontology(docs: Iterable[Doc], given: Mapping[str, GivenType]) -> Ontol
     ontology = {}
     for name in sorted(fillers):
         entry = given.get(name, GivenType())
-        slots = _slots(entry, fillers[name])
+        slots, template = _slots(entry, fillers[name]), entry.template
+        if earlier and name in earlier and entry.roles is None and template is None:
+            known, template = earlier[name].roles, earlier[name].template
+            slots = {role: max(slots.get(role, 0), known.get(role, 0)) for role in known | slots}
         _check_letter_case({*slots, *fillers[name]}, f"Roles of '{name}'")
         if foreign := sorted(set(fillers[name]) - set(slots)):
             warn(
@@ -105,7 +129,7 @@ def learn_ontology(docs: Iterable[Doc], given: Mapping[str, GivenType]) -> Ontol
                 "not list, so they will not be learnt. Add them to that type's 'roles'."
             )
         max_span = entry.max_span or longest or DEFAULT_MAX_SPAN
-        ontology[name] = EventType(slots, entry.template, max_span)
+        ontology[name] = EventType(slots, template, max_span)
     return ontology
 
 
@@ -136,11 +160,17 @@ def _slots(entry: GivenType, fillers: Mapping[str, list[int]]) -> dict[str, int]
     return slots
 
 
-def _check_letter_case(names: Iterable[str], what: str) -> None:
-    seen: dict[str, str] = {}
+def alike_labels(names: Iterable[str]) -> list[list[str]]:
+    """Groups that differ only in letter case, spaces, `_`, `-` or how accents are encoded."""
+    groups = defaultdict(list)
     for name in sorted(names):
-        if (other := seen.setdefault(name.strip().casefold(), name)) != name:
-            warn(
-                f"{what} '{other}' and '{name}' differ only in case or spacing, and are learnt "
-                "as two. If they are one, spell it alike in the data and the ontology."
-            )
+        groups[re.sub(r"[\s_-]", "", normalize("NFKC", name).casefold())].append(name)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _check_letter_case(names: Iterable[str], what: str) -> None:
+    for first, *others in alike_labels(names):
+        warn(
+            f"{what} '{first}' and '{others[0]}' differ only in case or spacing, and are learnt "
+            "as two. If they are one, spell it alike in the data and the ontology."
+        )

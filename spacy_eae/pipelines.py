@@ -1,5 +1,6 @@
 """Loading the pipeline that a command names, and telling what its components do."""
 
+import configparser
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,16 @@ from spacy.language import Language
 
 from .errors import EAEError
 from .events import TRIGGERS_KEY
+from .saved_transformers import check_components
 
 READY_MADE = "spacy_eae"
+
+
+def blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang.strip().lower())
+    except (ImportError, AttributeError) as error:
+        raise EAEError(f"Cannot use the language '{lang}': {error}") from None
 
 
 def load_pipeline(name: str, encoder: Path | None = None, **options: Any) -> Language:
@@ -20,9 +29,27 @@ def load_pipeline(name: str, encoder: Path | None = None, **options: Any) -> Lan
     if encoder is not None:
         raise EAEError(f"--encoder is for the ready-made pipeline; '{name}' holds its own.")
     try:
+        if (folder := pipeline_folder(name)) is not None:
+            check_components(folder, saved_components(folder))
         return spacy.load(name, **options)
-    except OSError as error:
-        raise EAEError(f"Cannot load the pipeline '{name}': {error}") from None
+    except EAEError:
+        raise
+    except (OSError, ValueError, KeyError, configparser.Error) as error:
+        raise EAEError(f"Cannot load the pipeline '{name}': {str(error).strip():.600}") from None
+
+
+def pipeline_folder(name: str) -> Path | None:
+    """The folder with the pipeline's config, looked for in `spacy.load`'s order."""
+    if name == READY_MADE:
+        return Path(__file__).parent / "pretrained"
+    configs = [Path(name, "config.cfg")]
+    if name and spacy.util.is_package(name):
+        configs = sorted(spacy.util.get_package_path(name).glob("*/config.cfg"))
+    return next((path.parent for path in configs if path.is_file()), None)
+
+
+def saved_components(folder: Path) -> dict[str, Any]:
+    return spacy.util.load_config(folder / "config.cfg", interpolate=True)["components"]
 
 
 def extractors(nlp: Language) -> list[str]:

@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from .adjustments import Rule, note
 from .anchors import AnchoredGroup, anchors, covering_span
-from .errors import EAEError, located, validate, warn
+from .errors import EAEError, located, validate
 from .events import (
     Mention,
     StoredEvent,
@@ -18,6 +19,7 @@ from .events import (
     store_triggers,
     stored_events,
 )
+from .limits import check_nesting, check_trigger_count, check_triggers
 from .storage import store, stored
 
 RECORD_KEY = "spacy_eae.record"
@@ -72,7 +74,7 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
     record: A dict in the form that docs/data.md describes.
     """
     register_extensions()
-    parsed = validate(_Record, record)
+    parsed = check_record(record)
     _report_unknown_keys(record)
     doc = _tokenize(nlp, parsed)
     if parsed.sentences is not None:
@@ -94,8 +96,20 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
         # As JSON text, since msgpack cannot hold every JSON value.
         passed=json.dumps({key: record[key] for key in ("id", "meta") if key in record}),
         tokenizer_length=len(doc) if parsed.tokens is None else None,
+        lang=nlp.lang,
     )
     return doc
+
+
+def check_record(record: Any) -> _Record:
+    """Refuse a record of the wrong shape, or past a limit."""
+    if isinstance(record, dict) and isinstance(record.get("events"), list):
+        check_trigger_count(len(record["events"]))
+    parsed = validate(_Record, record)
+    check_triggers([(event.trigger.start, event.trigger.end) for event in parsed.events or ()])
+    with located("field 'meta'"):
+        check_nesting(parsed.meta)
+    return parsed
 
 
 def to_record(doc: Doc) -> dict[str, Any]:
@@ -121,6 +135,11 @@ def to_record(doc: Doc) -> dict[str, Any]:
 def passed_through(doc: Doc) -> dict[str, Any]:
     """The `id` and `meta` of the record that a Doc came from, as far as it had them."""
     return json.loads(stored(doc, RECORD_KEY).get("passed", "{}"))
+
+
+def language_of(doc: Doc) -> str:
+    """A `.spacy` file is read with any vocab, so a Doc from a record keeps its own language."""
+    return stored(doc, RECORD_KEY).get("lang") or doc.lang_
 
 
 def _event_record(text: str, event: StoredEvent) -> dict[str, Any]:
@@ -157,7 +176,8 @@ def _report_unknown_keys(record: dict[str, Any]) -> None:
         if (known := key.strip().lower()) in _Record.model_fields:
             raise EAEError(f"field '{key}': write it as '{known}'")
     if unknown:
-        warn(f"The keys {unknown} are not part of the format. Move them into 'meta' to keep them.")
+        advice = "are not part of the format. Move them into 'meta' to keep them."
+        note(Rule.UNKNOWN_KEY, str(unknown), len(unknown), f"The keys {unknown} {advice}")
 
 
 def _tokenize(nlp: Language, record: _Record) -> Doc:
@@ -232,8 +252,11 @@ def _span(doc: Doc, text: str, quote: _Quote, field: str) -> Span:
             )
         span = covering_span(doc, start, end)
         if (span.start_char, span.end_char) != (start, end):
-            warn(
+            example = (
                 f"{text[start:end]!r:.60} ({start}-{end}) does not align with the tokens of "
-                f"{span.text!r:.60}. Correct the offsets, or give the record its own 'tokens'."
+                f"{span.text!r:.60}"
             )
+            advice = "Correct the offsets or the language, or give the record its own 'tokens'."
+            rule = Rule.OFF_TOKENS if field.startswith("events") else Rule.GROWN
+            note(rule, example, warning=f"{example}. {advice}")
     return span

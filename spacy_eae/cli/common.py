@@ -7,8 +7,18 @@ from typing import Annotated, Any
 
 import typer
 
+from ..corpora.formats import FORMATS
 from ..errors import EAEError, show_plain_warnings
 
+Format = Annotated[
+    str | None,
+    typer.Option(help=f"The corpus's format, by default told by its fields: {', '.join(FORMATS)}."),
+]
+Lang = Annotated[str, typer.Option(help="The language that tokenizes untokenized text.")]
+EmptyIsUnannotated = Annotated[
+    bool,
+    typer.Option("--empty-is-unannotated", help="An empty .ann file means not yet labelled."),
+]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 Encoder = Annotated[
     Path | None,
@@ -24,7 +34,9 @@ Parser = Annotated[
 
 
 def refuse_overwriting(output: Path | None, *inputs: Path) -> None:
-    if output is not None and output.resolve() in [path.resolve() for path in inputs]:
+    if output is None or not output.exists():
+        return
+    if any(path.exists() and output.samefile(path) for path in inputs):
         raise EAEError(f"{output} is also an input. Choose another name for the output.")
 
 

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -28,7 +29,7 @@ def evaluate(
     encoder: Encoder = None,
 ) -> None:
     """Score a pipeline's arguments on gold triggers, and end to end if it finds triggers."""
-    refuse_overwriting(output, gold)
+    refuse_overwriting(output, gold, Path(pipeline, "meta.json"), Path(pipeline, "config.cfg"))
     use_gpu(gpu_id)
     nlp = load_pipeline(pipeline, encoder)
     if decoding is not None:

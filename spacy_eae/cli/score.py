@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from ..corpora.evaluation import score_files
-from .common import AsJson, Gold, Parser, ScoresFile, refuse_overwriting
+from ..pipelines import blank
+from .common import AsJson, Gold, Lang, Parser, ScoresFile, refuse_overwriting
 from .tables import show_scores
 
 
@@ -14,10 +15,11 @@ def score(
     as_json: AsJson = False,
     output: ScoresFile = None,
     parser: Parser = None,
+    lang: Lang = "en",
 ) -> None:
     """Score a file of predictions against a gold file."""
     refuse_overwriting(output, gold, predicted)
-    scores = score_files(gold, predicted, parser)
+    scores = score_files(gold, predicted, parser, blank(lang))
     # One set of argument scores has two names. The tables show the one that is true of it.
     on_gold_triggers = scores["trigger_c_f"] == 1
     hidden = ("trigger_", "e2e_") if on_gold_triggers else ("arg_i_f", "arg_c_f")

@@ -1,26 +1,20 @@
 """Corpus files to annotated Docs. Each format's reader gives our records."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import EAEError, located
-from ..events import register_extensions
+from ..adjustments import Rule, note
+from ..errors import located
+from ..events import register_extensions, stored_events
 from ..records import from_record
-from .files import Located, is_docbin, json_lines, read_docbin
-from .rams import read_rams
-from .tabeae import read_tabeae
-from .wikievents import read_wikievents
-
-FORMATS: dict[str, Callable[[Path], Iterator[Located]]] = {
-    "jsonl": json_lines,
-    "rams": read_rams,
-    "tabeae": read_tabeae,
-    "wikievents": read_wikievents,
-}
+from .brat.reader import read_brat
+from .docbin import is_docbin, read_docbin
+from .formats import FORMATS
 
 
 def read(path: str | Path, nlp: Language | None = None) -> Iterator[Doc]:
@@ -32,13 +26,27 @@ def read(path: str | Path, nlp: Language | None = None) -> Iterator[Doc]:
     return read_corpus(Path(path), "jsonl", spacy.blank("en") if nlp is None else nlp)
 
 
-def read_corpus(path: Path, format: str, nlp: Language) -> Iterator[Doc]:
-    if format not in FORMATS:
-        raise EAEError(f"Unknown format '{format}'. Choose from {', '.join(FORMATS)}.")
-    if is_docbin(path):
-        yield from read_docbin(path, nlp.vocab)
+def read_corpus(
+    path: Path, format: str, nlp: Language, empty_is_unannotated: bool = False
+) -> Iterator[Doc]:
+    if format != "brat" and is_docbin(path):
+        for number, doc in enumerate(read_docbin(path, nlp.vocab), 1):
+            with located(f"{path}, document {number}"):
+                _remark_on(doc)
+            yield doc
         return
-    for place, record in FORMATS[format](path):
+    records = read_brat(path, empty_is_unannotated) if format == "brat" else FORMATS[format](path)
+    for place, record in records:
         with located(place):
             doc = from_record(nlp, record)
+            _remark_on(doc)
         yield doc
+
+
+def _remark_on(doc: Doc) -> None:
+    events = stored_events(doc)
+    note(Rule.UNANNOTATED, count=events is None)
+    sharing = Counter(event.trigger[:2] for event in events or ())
+    note(Rule.SHARED_TRIGGER, count=sum(count > 1 for count in sharing.values()))
+    repeats = (len(own) - len({argument[:3] for argument in own}) for _, own in events or ())
+    note(Rule.REPEATED_ARGUMENT, count=sum(repeats))

@@ -14,7 +14,7 @@ from ..errors import EAEError
 from ..events import bare_copy, gold_triggers, stored_events, stored_triggers
 from ..inputs import answer, question, reads_trees
 from ..pipelines import extractors, load_pipeline, trigger_finders
-from ..records import passed_through
+from ..records import language_of, passed_through
 from ..scoring import score_docs
 from ..trigger_scoring import end_to_end, score_triggers
 from . import read
@@ -22,13 +22,15 @@ from . import read
 DEFAULT_PARSER = "en_core_web_sm"
 
 
-def paired_docs(gold_path: Path, predicted_path: Path) -> Iterator[tuple[Doc, Doc]]:
-    gold = _read_gold(gold_path, None)
-    return zip(gold, _counterparts(gold, predicted_path), strict=True)
+def paired_docs(gold_path: Path, predicted_path: Path, nlp: Language) -> Iterator[tuple[Doc, Doc]]:
+    gold = _read_gold(gold_path, nlp)
+    return zip(gold, _counterparts(gold, predicted_path, nlp), strict=True)
 
 
-def score_files(gold_path: Path, predicted_path: Path, parser: str | None) -> dict[str, Any]:
-    pairs = list(paired_docs(gold_path, predicted_path))
+def score_files(
+    gold_path: Path, predicted_path: Path, parser: str | None, nlp: Language
+) -> dict[str, Any]:
+    pairs = list(paired_docs(gold_path, predicted_path, nlp))
     scores = _score(pairs, parser)
     triggers = score_triggers((gold, gold_triggers(predicted)) for gold, predicted in pairs)
     return scores | triggers | end_to_end(scores)
@@ -77,7 +79,11 @@ def _on_gold_triggers(nlp: Language, gold: Iterable[Doc], raw_text: bool) -> Ite
 
 def _score(pairs: Sequence[tuple[Doc, Doc]], parser: str | None) -> dict[str, Any]:
     scores = score_docs(pairs)
-    if parser is None and pairs[0][0].lang_ == "en" and spacy.util.is_package(DEFAULT_PARSER):
+    if (
+        parser is None
+        and language_of(pairs[0][0]) == "en"
+        and spacy.util.is_package(DEFAULT_PARSER)
+    ):
         parser = DEFAULT_PARSER
     if parser is not None and scores["head_c_f"] is None:
         # Parsed copies, so that the parser's sentences do not change the scores by distance.
@@ -89,16 +95,16 @@ def _score(pairs: Sequence[tuple[Doc, Doc]], parser: str | None) -> dict[str, An
     return scores
 
 
-def _read_gold(path: Path, nlp: Language | None) -> list[Doc]:
+def _read_gold(path: Path, nlp: Language) -> list[Doc]:
     docs = list(read(path, nlp))
     if all(stored_events(doc) is None for doc in docs):
         raise EAEError(f"{path}: no document has 'events', so there is nothing to score against")
     return docs
 
 
-def _counterparts(gold: list[Doc], path: Path) -> Iterator[Doc]:
+def _counterparts(gold: list[Doc], path: Path, nlp: Language) -> Iterator[Doc]:
     """The predicted Doc for each gold one: by id if all have one, or else in order."""
-    predicted = list(read(path))
+    predicted = list(read(path, nlp))
     by_id = all(passed_through(doc).get("id") is not None for doc in (*gold, *predicted))
 
     def name(number: int, doc: Doc) -> str:

@@ -1,24 +1,17 @@
-"""Reading and writing the two kinds of file: JSON Lines and DocBin."""
+"""Files, gzipped or not, as bytes, text and JSON Lines."""
 
 import gzip
 import json
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
+from typing import IO, Any
 
 from ..errors import EAEError, Schema, located, validate
-from ..records import to_record
+from ..limits import MAX_RECORD_BYTES, TOO_DEEP, TOO_LARGE
 
 Located = tuple[str, Any]
-
-
-def is_docbin(path: Path) -> bool:
-    return path.suffix.lower() == ".spacy"
 
 
 def json_lines(path: Path) -> Iterator[Located]:
@@ -32,15 +25,39 @@ def json_lines(path: Path) -> Iterator[Located]:
 
 def parsed_line(line: bytes) -> list[Any]:
     """The line's JSON value in a list, which is empty for a blank line."""
+    if len(line) > MAX_RECORD_BYTES:
+        raise EAEError(TOO_LARGE)
     text = decoded(line)
     return [_parsed(text)] if text.strip() else []
 
 
 def byte_lines(path: Path) -> Iterator[bytes]:
+    with _opened(path) as file:
+        yield from bounded_lines(file)
+
+
+def bounded_lines(file: IO[bytes]) -> Iterator[bytes]:
+    """Of a line past the limit, only as much as `parsed_line` needs to refuse it."""
+    while line := file.readline(MAX_RECORD_BYTES + 1):
+        yield line
+        while len(line) > MAX_RECORD_BYTES and not line.endswith(b"\n"):
+            line = file.readline(MAX_RECORD_BYTES + 1)
+
+
+def whole_bytes(path: Path, limit: int | None = MAX_RECORD_BYTES) -> bytes:
+    with _opened(path) as file:
+        data = file.read(-1 if limit is None else limit + 1)
+    if limit is not None and len(data) > limit:
+        raise EAEError(f"{path}: {TOO_LARGE}")
+    return data
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
     opener: Callable[..., Any] = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rb") as file:
-            yield from file
+            yield file
     except (OSError, EOFError, zlib.error) as error:
         raise EAEError(
             f"{path}: cannot read it: {getattr(error, 'strerror', 0) or error}"
@@ -54,27 +71,6 @@ def typed_lines(path: Path, schema: type[Schema], format: str) -> Iterator[tuple
         yield place, parsed
 
 
-def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
-    try:
-        doc_bin = DocBin().from_disk(path)
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        cause = getattr(error, "strerror", None) or "it is damaged, or is not a DocBin"
-        raise EAEError(f"{path}: cannot read it: {cause}") from None
-    yield from doc_bin.get_docs(vocab)
-
-
-def write_docs(docs: Iterable[Doc], path: Path) -> None:
-    """Write `.spacy` or `.jsonl`, by the ending. The file appears whole or not at all."""
-    if path.suffix.lower() not in (".spacy", ".jsonl"):
-        raise EAEError(f"{path}: the output's name must end in .spacy or .jsonl")
-    with whole_or_absent(path) as partial:
-        if is_docbin(path):
-            DocBin(docs=docs).to_disk(partial)
-        else:
-            with partial.open("wb") as file:
-                file.writelines(json_line(to_record(doc)) for doc in docs)
-
-
 def json_line(record: dict[str, Any]) -> bytes:
     # A lone surrogate in `meta` goes out as the JSON escape that it came from.
     return (json.dumps(record, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace")
@@ -83,6 +79,8 @@ def json_line(record: dict[str, Any]) -> bytes:
 @contextmanager
 def whole_or_absent(path: Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only if the block ends well."""
+    if path.is_dir():
+        raise EAEError(f"{path} is a folder. Choose another name for the output.")
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
@@ -92,9 +90,9 @@ def whole_or_absent(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def decoded(data: bytes) -> str:
+def decoded(data: bytes, encoding: str = "utf-8-sig") -> str:
     try:
-        return data.decode("utf-8-sig")
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         raise EAEError(f"byte {error.start + 1} is not UTF-8. Save the file as UTF-8.") from None
 
@@ -108,5 +106,7 @@ def _parsed(text: str) -> Any:
         raise EAEError(
             f"not JSON ({error.msg}, column {error.pos + 1}). Each line must hold one whole record."
         ) from None
-    except (RecursionError, ValueError):
-        raise EAEError("the record is nested too deeply, or holds a huge number") from None
+    except RecursionError:
+        raise EAEError(TOO_DEEP) from None
+    except ValueError:
+        raise EAEError("it holds a number of thousands of digits") from None

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from ..errors import EAEError, located
+from ..limits import check_triggers
 from .files import Located, typed_lines
-from .tokens import TokenDocument
+from .tokens import Labelled, TokenDocument
 
 _ROLE_PREFIX = re.compile(r"^evt\d+arg\d+")
 
@@ -33,21 +34,16 @@ def _record(passage: _Passage) -> dict[str, Any]:
     document = TokenDocument(passage.doc_key)
     for words in passage.sentences:
         document.add_sentence(words)
-    triggers = {trigger[:2] for trigger in passage.evt_triggers}
-    for trigger, _, role in passage.gold_evt_links:
-        if trigger not in triggers:
+    check_triggers([trigger[:2] for trigger in passage.evt_triggers])
+    links: dict[tuple[int, int], list[Labelled]] = {t[:2]: [] for t in passage.evt_triggers}
+    for trigger, (first, last), role in passage.gold_evt_links:
+        if trigger not in links:
             raise EAEError(f"the link '{role}' names a trigger, {trigger}, not in 'evt_triggers'")
+        links[trigger].append((first, last + 1, _ROLE_PREFIX.sub("", role)))
     for first, last, types in passage.evt_triggers:
-        document.add_event(
-            (first, last + 1, types[0][0]),
-            [
-                (span[0], span[1] + 1, _ROLE_PREFIX.sub("", role))
-                for trigger, span, role in passage.gold_evt_links
-                if trigger == (first, last)
-            ],
-        )
+        document.add_event((first, last + 1, types[0][0]), links[first, last])
     if passage.ent_spans is None:
         return document.record()
     # RAMS lists a span once for each link, with its role. Neither may show in the candidates.
-    spans = sorted({(first, last + 1, "ent_spans") for first, last, _ in passage.ent_spans})
-    return document.record() | {"candidates": [[*document.offsets(s).values()] for s in spans]}
+    spans = [(first, last + 1, "ent_spans") for first, last, _ in passage.ent_spans]
+    return document.record() | {"candidates": document.candidates(spans)}

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from ..errors import located
 from .files import Located, typed_lines
-from .tokens import Labelled, TokenDocument, check_range
+from .tokens import Labelled, TokenDocument, check_quote
 
 _WINDOW_NUMBER = re.compile(r"^\d+-")
 # One shared token, such as a full stop, says nothing about where two windows lie.
@@ -63,8 +63,9 @@ def _events(window: _Window) -> Iterator[_TokenEvent]:
     for event in window.events:
         trigger = (*event.trigger[:2], event.event_type)
         arguments = tuple((start, end, role) for start, end, _, role in event.args)
-        for span in (trigger, *arguments):
-            check_range(span, len(window.context))
+        quotes = [event.trigger[2], *(argument[2] for argument in event.args)]
+        for span, quote in zip((trigger, *arguments), quotes, strict=True):
+            check_quote(window.context, span, quote)
         yield trigger, arguments
 
 

@@ -1,10 +1,13 @@
 """Records for corpora that count in tokens."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..adjustments import Rule, note
 from ..errors import EAEError
+from ..spacing import gap, joined
 
 # Token offsets with an exclusive end, and an event type or a role.
 Labelled = tuple[int, int, str]
@@ -12,51 +15,82 @@ Labelled = tuple[int, int, str]
 
 @dataclass
 class TokenDocument:
-    """A text that is put together sentence by sentence, and then takes events by token offsets."""
+    """A text that is put together sentence by sentence, and then takes events by token offsets.
 
-    id: str
+    english: Put a space between any two words, whatever their script.
+    positions: For each token that is not blank, its index among all `count` of them.
+    """
+
+    id: str | int | None
+    english: bool = True
     parts: list[str] = field(default_factory=list)
     length: int = 0
+    count: int = 0
+    positions: list[int] = field(default_factory=list)
     tokens: list[tuple[int, int]] = field(default_factory=list)
     sentences: list[tuple[int, int]] = field(default_factory=list)
     events: list[dict[str, Any]] = field(default_factory=list)
 
-    def add_sentence(self, words: Sequence[str], text: str | None = None) -> None:
-        """Append a sentence in its own spacing, or with a space between its words."""
+    def add_sentence(self, tokens: Sequence[str], text: str | None = None) -> None:
+        """Append a sentence in its own spacing, or with the usual one between its words."""
+        words = {i: token.strip() for i, token in enumerate(tokens, self.count) if token.strip()}
+        self.count += len(tokens)
+        note(Rule.BLANK_TOKEN, count=len(tokens) - len(words))
         if not words:
             return
-        text = " ".join(words) if text is None else text.strip()
+        if text is None:
+            text = (" ".join if self.english else joined)(list(words.values()))
+        text = text.strip()
+        if self.parts:
+            self._append(" " if self.english else gap(self.parts[-1], text))
         done = 0
-        for word in words:
+        for position, word in words.items():
             start = text.find(word, done)
-            if not word.strip() or start < 0 or text[done:start].strip():
+            if start < 0 or text[done:start].strip():
                 raise EAEError(
-                    f"token {len(self.tokens)}, {word!r:.40}, is blank or is not what comes next "
-                    f"in its sentence: {text[done : done + 40]!r}"
+                    f"token {position}, {word!r:.40}, is not what comes next in its sentence: "
+                    f"{text[done : done + 40]!r}"
                 )
             done = start + len(word)
             self.tokens.append((self.length + start, self.length + done))
+        self.positions += words
         self.sentences.append((self.length, self.length + done))
-        self.parts.append(text)
-        self.length += len(text) + 1
+        self._append(text)
 
     def add_event(self, trigger: Labelled, arguments: Iterable[Labelled]) -> None:
-        self.events.append(
-            {
-                "type": trigger[2],
-                "trigger": self.offsets(trigger),
-                "arguments": [{"role": arg[2], **self.offsets(arg)} for arg in arguments],
-            }
-        )
+        head = self._offsets(trigger)
+        found = [{"role": arg[2], **own} for arg in arguments if (own := self._offsets(arg))]
+        if head is None:
+            note(Rule.BLANK_EVENT_ARGUMENT, count=len(found))
+        else:
+            self.events.append({"type": trigger[2], "trigger": head, "arguments": found})
 
-    def record(self, *, with_sentences: bool = True) -> dict[str, Any]:
-        text = " ".join(self.parts)
-        record = {"id": self.id, "text": text, "tokens": self.tokens, "events": self.events}
-        return record | ({"sentences": self.sentences} if with_sentences else {})
+    def candidates(self, spans: Iterable[Labelled]) -> list[tuple[int, int]]:
+        """Distinct and in text order, so that they tell nothing of any role."""
+        return sorted({(own["start"], own["end"]) for own in map(self._offsets, spans) if own})
 
-    def offsets(self, span: Labelled) -> dict[str, int]:
-        check_range(span, len(self.tokens))
-        return {"start": self.tokens[span[0]][0], "end": self.tokens[span[1] - 1][1]}
+    def record(self, *, with_sentences: bool = True, annotated: bool = True) -> dict[str, Any]:
+        record = {
+            "id": self.id,
+            "text": "".join(self.parts),
+            "tokens": self.tokens,
+            "events": self.events if annotated else None,
+            "sentences": self.sentences if with_sentences else None,
+        }
+        return {key: value for key, value in record.items() if value is not None}
+
+    def _append(self, text: str) -> None:
+        self.parts.append(text)
+        self.length += len(text)
+
+    def _offsets(self, span: Labelled) -> dict[str, int] | None:
+        """Blank tokens at a span's edges are not part of it."""
+        check_range(span, self.count)
+        first, end = (bisect_left(self.positions, index) for index in span[:2])
+        if first == end:
+            note(Rule.BLANK_SPAN, f"'{span[2]}' at token {span[0]}")
+            return None
+        return {"start": self.tokens[first][0], "end": self.tokens[end - 1][1]}
 
 
 def check_range(span: Labelled, length: int) -> None:
@@ -65,3 +99,18 @@ def check_range(span: Labelled, length: int) -> None:
         raise EAEError(
             f"'{label}' at tokens [{start}, {end}) is empty or outside the {length} tokens"
         )
+
+
+def check_quote(tokens: Sequence[str], span: Labelled, quote: str | None) -> None:
+    """Spacing is not compared, as tokens have none."""
+    check_range(span, len(tokens))
+    start, end, label = span
+    if quote and squeezed(tokens[start:end]) != squeezed([quote]):
+        raise EAEError(
+            f"'{label}' at tokens [{start}, {end}) is {' '.join(tokens[start:end])!r:.60}, "
+            f"not {quote!r:.60}. Offsets count tokens from 0, and ends are exclusive."
+        )
+
+
+def squeezed(texts: Iterable[str]) -> str:
+    return "".join("".join(texts).split())

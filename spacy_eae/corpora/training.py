@@ -149,8 +149,9 @@ def _joined(docs: Iterable[Doc]) -> Iterable[Doc]:
     by_text: dict[str, Doc] = {}
     for doc in docs:
         first = by_text.setdefault(doc.text, doc)
-        known = stored_events(first) or []
-        store_events(first, known + [e for e in stored_events(doc) or () if e not in known])
+        if (events := stored_events(doc)) is not None and doc is not first:
+            known = stored_events(first) or []
+            store_events(first, known + [event for event in events if event not in known])
     return by_text.values()
 
 

@@ -4,39 +4,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
+from ..adjustments import Rule, note
 from ..errors import EAEError, located
 from .files import Located, typed_lines
+from .mentions import Mentions
 from .tokens import TokenDocument
 
 
-class _Range(BaseModel):
-    start: int
-    end: int
-
-
-class _Entity(_Range):
-    id: str
-
-
-class _Argument(BaseModel):
-    entity_id: str
-    role: str
-
-
-class _Event(BaseModel):
-    event_type: str
-    trigger: _Range
-    arguments: list[_Argument]
-
-
-class _Article(BaseModel):
+class _Article(Mentions):
     doc_id: str
-    tokens: list[str]
     sentences: list[tuple[list[tuple[str, int, int]], str]]
-    entity_mentions: list[_Entity]
-    event_mentions: list[_Event]
 
 
 def read_wikievents(path: Path) -> Iterator[Located]:
@@ -53,13 +30,7 @@ def _record(article: _Article) -> dict[str, Any]:
         raise EAEError("'tokens' differs from the tokens in 'sentences'")
     for tokens, text in article.sentences:
         document.add_sentence([token[0] for token in tokens], text)
-    entities = {entity.id: (entity.start, entity.end) for entity in article.entity_mentions}
-    for event in article.event_mentions:
-        for argument in event.arguments:
-            if argument.entity_id not in entities:
-                raise EAEError(f"'entity_mentions' lacks the argument '{argument.entity_id}'")
-        document.add_event(
-            (event.trigger.start, event.trigger.end, event.event_type),
-            [(*entities[argument.entity_id], argument.role) for argument in event.arguments],
-        )
-    return document.record()
+    article.add_to(document)
+    used = {a.entity_id for event in article.event_mentions or () for a in event.arguments}
+    note(Rule.IDLE_ENTITY, count=sum(entity.id not in used for entity in article.entity_mentions))
+    return document.record(annotated=article.event_mentions is not None)

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from ..corpora.files import byte_lines, decoded, parsed_line
+from ..corpora.files import bounded_lines, byte_lines, decoded, parsed_line
 from ..errors import EAEError, warn
 
 STANDARD_STREAM = Path("-")
@@ -91,11 +91,12 @@ def _from_lines(name: object, lines: Iterable[bytes]) -> Iterator[Item]:
 def _from_stream(stream: BinaryIO) -> Iterator[Item]:
     """JSON Lines if it begins with a brace, or else one text."""
     head: list[bytes] = []
-    for line in stream:
+    lines = bounded_lines(stream)
+    for line in lines:
         head.append(line)
         if start := line.removeprefix(b"\xef\xbb\xbf").strip():
             if start.startswith(b"{"):
-                yield from _from_lines("standard input", chain(head, stream))
+                yield from _from_lines("standard input", chain(head, lines))
             else:
                 yield _from_text("standard input", b"".join(head) + stream.read(MAX_TEXT_BYTES))
             return

@@ -2,51 +2,18 @@ import gzip
 import json
 
 import pytest
+from corpus_samples import RAMS, WIKIEVENTS, window
 from support import DATA, RECORDS, ROOT, needs_data, write_jsonl
 
 import spacy_eae
 from spacy_eae.corpora import read_corpus
-from spacy_eae.corpora.files import write_docs
+from spacy_eae.corpora.writing import output_format, write_corpora
 from spacy_eae.errors import EAEError
 from spacy_eae.scoring import score_docs
 
-WIKIEVENTS = {
-    "doc_id": "w",
-    "text": "Town hitAna’s men  fired.",
-    "tokens": ["Town", "hit", "Ana", "’", "s", "men", "fired", "."],
-    "sentences": [
-        [[["Town", 0, 4], ["hit", 5, 8]], "Town hit"],
-        [[[word, 0, 0] for word in ["Ana", "’", "s", "men", "fired", "."]], "Ana’s men  fired."],
-    ],
-    "entity_mentions": [{"id": "T1", "start": 0, "end": 1}, {"id": "T2", "start": 2, "end": 6}],
-    "event_mentions": [
-        {
-            "event_type": "Attack",
-            "trigger": {"start": 6, "end": 7},
-            "arguments": [
-                {"entity_id": "T1", "role": "Target"},
-                {"entity_id": "T2", "role": "Attacker"},
-            ],
-        }
-    ],
+MISQUOTED = window(0, "we hit") | {
+    "events": [{"event_type": "Attack", "trigger": [1, 2, "shot"], "args": []}]
 }
-RAMS = {
-    "doc_key": "r",
-    "sentences": [["The", "old", "man", "fell", "."], ["He", "passed", "away", "."]],
-    "evt_triggers": [[6, 7, [["life.die.n/a", 1.0]]]],
-    "gold_evt_links": [[[6, 7], [0, 2], "evt089arg01victim"]],
-}
-
-
-def window(number, text, *events):
-    return {
-        "id": f"{number}-story-1",
-        "context": text.split(),
-        "events": [
-            {"event_type": "Attack", "trigger": [t, t + 1, ""], "args": [[a, a + 1, "", "Target"]]}
-            for t, a in events
-        ],
-    }
 
 
 @pytest.fixture
@@ -111,6 +78,7 @@ def test_tabeae_windows_merge_in_any_order_and_part_at_a_gap(read):
         ("wikievents", WIKIEVENTS | {"entity_mentions": []}, "lacks the argument 'T1'"),
         ("wikievents", WIKIEVENTS | {"tokens": ["Town"]}, "'tokens' differs"),
         ("tabeae", window(0, "we hit", (1, -1)), "'Target'.*outside"),
+        ("tabeae", MISQUOTED, "is 'hit', not 'shot'"),
     ],
 )
 def test_a_bad_record_names_file_line_and_cause(read, format, bad, message):
@@ -153,7 +121,7 @@ def test_an_unreadable_file(tmp_path, name, content, message):
 @pytest.mark.parametrize("name", ["out.jsonl", "out.SPACY"])
 def test_what_is_written_reads_back(read, tmp_path, name):
     records = [*RECORDS, {"text": "a\u2028b", "meta": json.loads('"\\ud83d"')}]
-    write_docs(read("jsonl", *records), tmp_path / name)
+    write_corpora({tmp_path / name: read("jsonl", *records)}, output_format(tmp_path / name))
     assert [spacy_eae.to_record(doc) for doc in spacy_eae.read(tmp_path / name)] == records
 
 

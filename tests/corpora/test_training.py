@@ -2,9 +2,10 @@ import pytest
 import spacy
 from ot_support import parsed_gold, untrained_ot
 from spacy.tokens import Doc, DocBin
-from support import RECORDS, answers, record, write_jsonl
+from support import RECORDS, answers, gold_docs, record, write_jsonl
 
 from spacy_eae.corpora.training import (
+    _joined,
     make_document_reader,
     make_passage_reader,
     make_stretch_reader,
@@ -106,3 +107,9 @@ def test_a_passage_does_not_teach_that_its_neighbours_are_no_triggers(nlp, tmp_p
     last = list(reader(nlp))[-1].reference
     assert [event.type for event in last._.events] == ["Attack"]
     assert [last.text[t.start : t.end] for t in gold_triggers(last)] == ["raided", "arrested"]
+
+
+def test_joining_equal_texts_leaves_unannotated_ones_so(nlp):
+    docs = gold_docs(nlp, [{"text": "Raw."}] * 2 + [{"text": RECORDS[0]["text"]}, RECORDS[0]])
+    raw, joined = _joined(docs)
+    assert (raw._.events, len(joined._.events)) == (None, 1)

@@ -21,6 +21,7 @@ from thinc.api import fix_random_seed
 
 from spacy_eae.errors import EAEError, EAEWarning
 from spacy_eae.layers import frozen
+from spacy_eae.pipelines import load_pipeline
 
 UPSTREAMS = ["tok2vec", "transformer"]
 
@@ -122,16 +123,41 @@ def test_the_cache_changes_no_result_and_has_a_limit(encoder, encoded):
 
 
 @pytest.mark.parametrize(
-    "entry", [{"kwargs": {"trust_remote_code": True}}, {"sub/vocab.txt": b""}, {"tool.py": b""}]
+    "key, entry",
+    [
+        ("tokenizer", {"kwargs": {"trust_remote_code": True}}),
+        ("tokenizer", {"sub/vocab.txt": b""}),
+        ("tokenizer", {"tool.py": b""}),
+        ("config", {"auto_map": {}}),
+        ("state", b"PK and what torch.save writes"),
+    ],
 )
-def test_a_saved_transformer_cannot_bring_code_or_paths(encoder, entry, tmp_path):
+def test_a_saved_transformer_cannot_bring_code_paths_or_pickles(encoder, key, entry, tmp_path):
     nlp = with_frozen(encoder)
     train_ot(nlp, 0)
     nlp.to_disk(tmp_path)
-    model = srsly.read_msgpack(tmp_path / OT / "model", use_list=True)
-    states = next(own for own in model["shims"] if own and b"tokenizer.json" in own[0])
-    state = srsly.msgpack_loads(states[0])
-    states[0] = srsly.msgpack_dumps(state | {"tokenizer": state["tokenizer"] | entry})
-    srsly.write_msgpack(tmp_path / OT / "model", model)
+    tamper(tmp_path / OT / "model", key, entry)
     with pytest.raises(EAEError, match="could run code or write files"):
         spacy.load(tmp_path)
+
+
+def test_our_commands_check_a_separate_transformer_too(encoder, tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe(
+        "transformer", config={"model": transformer_config(encoder, "TransformerModel.v3")}
+    )
+    nlp.initialize()
+    nlp.to_disk(tmp_path)
+    assert load_pipeline(str(tmp_path)).pipe_names == ["transformer"]
+    tamper(tmp_path / "transformer/model", "tokenizer", {"tool.py": b""})
+    with pytest.raises(EAEError, match="transformer/model: .*could run code"):
+        load_pipeline(str(tmp_path))
+
+
+def tamper(path, key, entry):
+    model = srsly.read_msgpack(path, use_list=True)
+    states = next(own for own in model["shims"] if own and b"tokenizer.json" in own[0])
+    state = srsly.msgpack_loads(states[0])
+    state[key] = entry if key == "state" else state[key] | entry
+    states[0] = srsly.msgpack_dumps(state)
+    srsly.write_msgpack(path, model)

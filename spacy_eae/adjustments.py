@@ -1,0 +1,71 @@
+"""What readers change, leave out or remark on, and the count of it that `convert` prints."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from enum import Enum
+
+from .errors import current_place, warn
+
+
+class Rule(Enum):
+    """Each value follows a count. docs/data.md states the rules."""
+
+    EVENT_ARGUMENT = "arguments that are events: took the span of that event's trigger"
+    NUMBERED_ROLE = "numbered roles: dropped the number"
+    DISCONTINUOUS = "discontinuous spans: took all from the first part to the last"
+    RECOUNTED = "texts whose offsets were counted another way: matched to their quotes"
+    BLANK_TOKEN = "blank tokens: left out"
+    BLANK_SPAN = "spans of blank tokens only: left out"
+    BLANK_EVENT_ARGUMENT = "arguments of an event whose trigger is blank: left out"
+    RESPACED = "texts that differ from their tokens: rebuilt from the tokens"
+    ENTITY_TYPE = "entities: kept as candidates, without their types"
+    IDLE_ENTITY = "entities that fill no role: left out"
+    RELATION = "relations and coreference links: left out"
+    ATTRIBUTE = "attributes, such as negation: left out, and their events kept"
+    NOTE = "notes and normalisations: left out"
+    UNKNOWN_KEY = "keys that are not part of the format: left out"
+    STALE_COMPANION = "texts changed since they were written: lost their scores and tokens"
+    OTHER_FILE = "files that are not part of a brat document: left out"
+    OFF_TOKENS = "triggers and arguments that begin or end inside a token: kept exactly"
+    GROWN = "candidates and sentences that begin or end inside a token: grown to it"
+    SHARED_TRIGGER = "trigger spans shared by several events: each event kept"
+    REPEATED_ARGUMENT = "arguments that repeat another of their event: kept"
+    EMPTY_ANNOTATION = "empty annotation files: read as no events (see --empty-is-unannotated)"
+    UNANNOTATED = "unannotated texts: kept as such, and never trained on or scored"
+
+
+@dataclass
+class Report:
+    counts: Counter[Rule] = field(default_factory=Counter)
+    first: dict[Rule, str] = field(default_factory=dict)
+
+    def lines(self) -> Iterator[str]:
+        for rule in filter(self.counts.get, Rule):
+            yield f"{self.counts[rule]:>7} {rule.value}"
+            yield f"{'':>7}   first: {self.first[rule]}"
+
+
+_report: ContextVar[Report | None] = ContextVar("report", default=None)
+
+
+@contextmanager
+def reporting() -> Iterator[Report]:
+    token = _report.set(report := Report())
+    try:
+        yield report
+    finally:
+        _report.reset(token)
+
+
+def note(rule: Rule, example: str = "", count: int = 1, warning: str | None = None) -> None:
+    """Count a use of a rule. Outside `reporting`, give the `warning` if there is one."""
+    report = _report.get()
+    if report is None:
+        if warning is not None:
+            warn(warning)
+    elif count:
+        report.counts[rule] += count
+        report.first.setdefault(rule, (current_place() + example).removesuffix(": "))

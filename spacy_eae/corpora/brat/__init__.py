@@ -1,0 +1,1 @@
+"""brat's standoff format (Stenetorp et al., 2012)."""

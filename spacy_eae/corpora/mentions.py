@@ -1,0 +1,72 @@
+"""The entity and event mentions of OneIE's format, which WikiEvents and TextEE share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import BaseModel, StrictInt
+
+from ..adjustments import Rule, note
+from ..errors import EAEError, located
+from .tokens import Labelled, TokenDocument, check_quote
+
+
+class _Quote(BaseModel):
+    start: StrictInt
+    end: StrictInt
+    text: str | None = None
+
+
+class _Entity(_Quote):
+    id: str
+
+
+class _Argument(BaseModel):
+    role: str
+    entity_id: str | None = None
+    start: StrictInt | None = None
+    end: StrictInt | None = None
+    text: str | None = None
+
+
+class _Event(BaseModel):
+    event_type: str
+    trigger: _Quote
+    arguments: list[_Argument]
+
+
+class Mentions(BaseModel):
+    """Offsets count `tokens`, and ends are exclusive."""
+
+    tokens: list[str]
+    entity_mentions: list[_Entity]
+    event_mentions: list[_Event] | None = None
+    relation_mentions: list[Any] = []
+
+    def add_to(self, document: TokenDocument) -> None:
+        entities: dict[str | None, tuple[int, int]] = {}
+        for i, entity in enumerate(self.entity_mentions):
+            with located(f"field 'entity_mentions.{i}'"):
+                span = (entity.start, entity.end)
+                check_quote(self.tokens, (*span, entity.id), entity.text)
+                if entities.setdefault(entity.id, span) != span:
+                    raise EAEError(f"the id '{entity.id}' is given to two spans")
+        for i, event in enumerate(self.event_mentions or ()):
+            with located(f"field 'event_mentions.{i}'"):
+                trigger = (event.trigger.start, event.trigger.end, event.event_type)
+                check_quote(self.tokens, trigger, event.trigger.text)
+                spans = [_span(self.tokens, argument, entities) for argument in event.arguments]
+                document.add_event(trigger, spans)
+        note(Rule.RELATION, count=len(self.relation_mentions))
+
+
+def _span(
+    tokens: Sequence[str], argument: _Argument, entities: dict[str | None, tuple[int, int]]
+) -> Labelled:
+    if argument.start is not None and argument.end is not None:
+        span = (argument.start, argument.end, argument.role)
+        check_quote(tokens, span, argument.text)
+        return span
+    # Here `text` belongs to no offsets: it may be a whole phrase, and the entity its head.
+    if argument.entity_id not in entities:
+        raise EAEError(f"'entity_mentions' lacks the argument '{argument.entity_id}'")
+    return (*entities[argument.entity_id], argument.role)

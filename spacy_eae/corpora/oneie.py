@@ -1,0 +1,42 @@
+"""OneIE's sentences (Lin et al., 2020) and TextEE's windows (Huang et al., 2024)."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import AliasChoices, Field
+
+from ..adjustments import Rule, note
+from ..errors import located
+from .files import Located, typed_lines
+from .mentions import Mentions
+from .tokens import TokenDocument, squeezed
+
+
+class _Window(Mentions):
+    doc_id: str | int | None = None
+    id: str | int | None = Field(None, validation_alias=AliasChoices("wnd_id", "sent_id"))
+    text: str | None = Field(None, validation_alias=AliasChoices("text", "sentence"))
+
+
+def read_oneie(path: Path) -> Iterator[Located]:
+    for place, window in typed_lines(path, _Window, "oneie"):
+        with located(place):
+            record = _record(window)
+        yield place, record
+
+
+def _record(window: _Window) -> dict[str, Any]:
+    document = TokenDocument(window.doc_id if window.id is None else window.id, english=False)
+    text = window.text
+    if text is not None and squeezed([text]) != squeezed(window.tokens):
+        note(Rule.RESPACED)
+        text = None
+    document.add_sentence(window.tokens, text)
+    window.add_to(document)
+    record = document.record(with_sentences=False, annotated=window.event_mentions is not None)
+    record["candidates"] = document.candidates(
+        (entity.start, entity.end, entity.id) for entity in window.entity_mentions
+    )
+    note(Rule.ENTITY_TYPE, count=len(window.entity_mentions))
+    return record if window.doc_id is None else record | {"meta": {"doc_id": window.doc_id}}

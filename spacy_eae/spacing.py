@@ -1,0 +1,23 @@
+"""Scripts that put no spaces between words."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+# Thai and Lao, Tibetan, Myanmar, Khmer, then Chinese and Japanese with their punctuation.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"
+    "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]"
+)
+
+
+def is_unspaced(character: str) -> bool:
+    return _UNSPACED.match(character) is not None
+
+
+def gap(left: str, right: str) -> str:
+    return "" if is_unspaced(left[-1:]) or is_unspaced(right[:1]) else " "
+
+
+def joined(words: Sequence[str]) -> str:
+    return "".join([*words[:1], *(gap(left, right) + right for left, right in pairwise(words))])
