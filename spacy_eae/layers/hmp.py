@@ -11,7 +11,9 @@ from thinc.api import ArgsKwargs, Model, Optimizer, get_torch_default_device
 from ..errors import EAEError
 from ..nn import checkpoint
 from ..nn.network import HmpNetwork, Output
+from ..nn.prototypes import NONE_CLASS
 from ..nn.settings import NetworkSettings, PrototypeSettings
+from ..nn.transfer import take_over
 from .prompts import plain_words
 from .slots import SlotScores
 from .table import collate
@@ -73,8 +75,27 @@ def network_of(model: HmpModel) -> HmpNetwork | None:
 
 def load_pretrained(model: HmpModel, roles: Sequence[str]) -> None:
     """Fetch the encoder and place prototypes: class 0 for no role, then one for each role."""
-    names = ["none role", *map(plain_words, roles)]
-    model.shims[0]._model = model.attrs["from_pretrained"](names, get_torch_default_device())
+    load = model.attrs["from_pretrained"]
+    model.shims[0]._model = load(_class_names(roles), get_torch_default_device())
+
+
+def load_from(
+    model: HmpModel, roles: Sequence[str], network: HmpNetwork, old_roles: Sequence[str]
+) -> None:
+    """Take over a trained network. A role is shared by its name, or else by its plain words."""
+    old = {plain_words(role): i for i, role in enumerate(old_roles, 1)}
+    old |= {role: i for i, role in enumerate(old_roles, 1)}
+    # Exact names go last, so that of two new roles that read alike only one gets the prototypes.
+    heirs = {NONE_CLASS: NONE_CLASS}
+    for name_of in (plain_words, str):
+        heirs |= {old[name_of(role)]: i for i, role in enumerate(roles, 1) if name_of(role) in old}
+    shared = {new: source for source, new in heirs.items()}
+    take_over(network, model.attrs["settings"], _class_names(roles), shared)
+    model.shims[0]._model = network
+
+
+def _class_names(roles: Sequence[str]) -> list[str]:
+    return ["none role", *map(plain_words, roles)]
 
 
 def step(model: HmpModel, network: HmpNetwork, optimizer: Optimizer) -> None:

@@ -51,12 +51,17 @@ def fetch_encoder(name: str) -> tuple[Any, PieceTokenizer]:
         config = AutoConfig.from_pretrained(name, trust_remote_code=False)
         family_of(config.model_type)
         base = AutoModel.from_pretrained(name, **_BUILD_OPTIONS)
+    return base, fetch_tokenizer(name)
+
+
+def fetch_tokenizer(name: str) -> PieceTokenizer:
+    with _fetching(name):
         pretrained = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     backend = pretrained.backend_tokenizer
     backend.no_truncation()
     backend.no_padding()
     special = (pretrained.cls_token_id, pretrained.sep_token_id, pretrained.unk_token_id)
-    return base, PieceTokenizer(backend, *special)
+    return PieceTokenizer(backend, *special, spaces_everywhere=False)
 
 
 def from_pretrained(
@@ -67,11 +72,15 @@ def from_pretrained(
     network = HmpNetwork(base, tokenizer, len(class_names), settings).to(device)
     opening, closing = tokenizer(["[", "]"])
     network.transformer.start_marks(opening[-1], closing[-1])
-    wanted = settings.prototypes
-    if wanted.hypersphere:
-        network.prototypes.place(_meanings(network, class_names) if wanted.prior_weight else None)
+    place_prototypes(network, class_names)
     network.round_frozen_weights()
     return network
+
+
+def place_prototypes(network: HmpNetwork, names: Sequence[str], kept: Tensor | None = None) -> None:
+    wanted = network.settings.prototypes
+    if wanted.hypersphere:
+        network.prototypes.place(_meanings(network, names) if wanted.prior_weight else None, kept)
 
 
 def from_trained_state(
@@ -97,6 +106,7 @@ def to_parts(network: AdaptedNetwork) -> dict[str, Any]:
         "encoder": json.dumps(config),
         "tokenizer": tokenizer.backend.to_str(),
         "special_ids": [tokenizer.start_id, tokenizer.end_id, tokenizer.unknown_id],
+        "spaces_everywhere": tokenizer.spaces_everywhere,
         "weights": safetensors.torch.save(network.state_dict()),
     }
 
@@ -105,7 +115,8 @@ def from_parts(build: Builder[Network], parts: dict[str, Any], device: torch.dev
     config = json.loads(parts["encoder"])
     family_of(config["model_type"])
     weights = safetensors.torch.load(parts["weights"])
-    tokenizer = PieceTokenizer(Tokenizer.from_str(parts["tokenizer"]), *parts["special_ids"])
+    backend, spaces = Tokenizer.from_str(parts["tokenizer"]), parts.get("spaces_everywhere", True)
+    tokenizer = PieceTokenizer(backend, *parts["special_ids"], spaces_everywhere=spaces)
     with no_init_weights():
         base = AutoModel.from_config(AutoConfig.for_model(**config), **_BUILD_OPTIONS)
         network = build(base, tokenizer, weights)

@@ -23,6 +23,10 @@ def first_position(config: Any) -> int:
     return config.pad_token_id + 1 if family_of(config.model_type).positions_follow_padding else 0
 
 
+def default_decoder_layers(depth: int) -> int:
+    return max(1, depth // 3)
+
+
 class SplitTransformer(nn.Module):
     """All states are packed: (1, pieces of all sequences, width)."""
 
@@ -31,7 +35,7 @@ class SplitTransformer(nn.Module):
         config = base.config
         self.family = family_of(config.model_type)
         depth = config.num_hidden_layers
-        decoder_layers = max(1, depth // 3) if decoder_layers is None else decoder_layers
+        decoder_layers = default_decoder_layers(depth) if decoder_layers is None else decoder_layers
         if not 0 < decoder_layers < depth:
             raise EAEError(
                 f"decoder_layers is {decoder_layers}, but the encoder has {depth} layers. "

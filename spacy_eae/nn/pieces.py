@@ -1,17 +1,25 @@
 """Words to the encoder's pieces."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from tokenizers import Tokenizer
+
+from ..spacing import is_unspaced
+
+SPACE_PIECE = "\u2581"
 
 
 @dataclass(frozen=True)
 class PieceTokenizer:
+    """spaces_everywhere: Also before words of unspaced scripts, as some saved models expect."""
+
     backend: Tokenizer
     start_id: int
     end_id: int
     unknown_id: int
+    _: KW_ONLY
+    spaces_everywhere: bool = False
 
     def __call__(self, words: Sequence[str]) -> list[list[int]]:
         """The pieces of each word: none for whitespace, at least one for anything else.
@@ -26,7 +34,9 @@ class PieceTokenizer:
             [f" {word}" for word in distinct], is_pretokenized=True, add_special_tokens=False
         )
         pieces: dict[str, list[int]] = {word: [] for word in distinct}
+        # SentencePiece would put one between any two Chinese words, and double their length.
+        space = None if self.spaces_everywhere else self.backend.token_to_id(SPACE_PIECE)
         for piece, index in zip(encoding.ids, encoding.word_ids, strict=True):
-            if index is not None:
+            if index is not None and not (piece == space and is_unspaced(distinct[index][0])):
                 pieces[distinct[index]].append(piece)
         return [(pieces[word] or [self.unknown_id]) if word in pieces else [] for word in words]

@@ -24,10 +24,13 @@ class Prototypes(nn.Module):
         self.register_buffer("vectors", F.normalize(start, dim=2))
         self.recent: dict[int, Tensor] = {}
 
-    def place(self, meanings: Tensor | None) -> None:
-        """Pre-train the prototypes, given a vector for the name of each class, or no prior."""
-        settings = self.settings
-        self.vectors.copy_(spread(self.vectors, meanings, settings.prior_weight, settings.steps))
+    def place(self, meanings: Tensor | None, kept: Tensor | None = None) -> None:
+        """Pre-train the prototypes, given a vector for the name of each class, or no prior.
+
+        kept: (classes,), true for those that stay where they are.
+        """
+        weight, steps = self.settings.prior_weight, self.settings.steps
+        self.vectors.copy_(spread(self.vectors, meanings, weight, steps, kept))
 
     @torch.no_grad()
     def assign(self, arguments: Tensor, classes: Tensor) -> Tensor:

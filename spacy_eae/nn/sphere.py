@@ -46,7 +46,13 @@ def rank_loss(similar: Tensor, closer: Tensor, weights: Tensor) -> Tensor:
 
 
 @torch.enable_grad()
-def spread(start: Tensor, meanings: Tensor | None, prior_weight: float, steps: int) -> Tensor:
+def spread(
+    start: Tensor,
+    meanings: Tensor | None,
+    prior_weight: float,
+    steps: int,
+    kept: Tensor | None = None,
+) -> Tensor:
     """Move prototypes so that classes lie far apart, and related ones less so."""
     prototypes = start.clone().requires_grad_()
     order = None if meanings is None else ranking(meanings.to(start))
@@ -63,4 +69,6 @@ def spread(start: Tensor, meanings: Tensor | None, prior_weight: float, steps: i
         optimizer.step()
         schedule.step()
         prototypes.data = F.normalize(prototypes.data, dim=2)
+        if kept is not None:
+            prototypes.data[kept] = start[kept]
     return prototypes.detach()

@@ -13,7 +13,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..errors import EAEError, warn
+from ..errors import EAEError, FewWarnings, warn
 from ..events import (
     EVENTS_KEY,
     Mention,
@@ -25,6 +25,7 @@ from ..events import (
     stored_triggers,
     without_arguments,
 )
+from ..limits import check_triggers
 from ..ontology import (
     DEFAULT_MAX_SPAN,
     EventType,
@@ -51,6 +52,7 @@ class ArgumentExtractor(TrainablePipe):
         super().__init__(vocab, model, name, format=PIPELINE_FORMAT, ontology={})
         self.scorer = scorer
         self._process = os.getpid()
+        self._warn_of_gold = FewWarnings()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -113,12 +115,16 @@ class ArgumentExtractor(TrainablePipe):
             pass
 
     def _learn_ontology(
-        self, examples: Iterable[Example], labels: object, path: str | Path | None
+        self,
+        examples: Iterable[Example],
+        labels: object,
+        path: str | Path | None,
+        earlier: Ontology | None = None,
     ) -> None:
         given = {label: GivenType() for label in self.labels}
         given |= {} if path is None else read_ontology(path)
         given |= {} if labels is None else parse_ontology(labels)
-        ontology = learn_ontology((eg.reference for eg in examples), given)
+        ontology = learn_ontology((eg.reference for eg in examples), given, earlier)
         if not any(event_type.roles for event_type in ontology.values()):
             raise EAEError(
                 f"'{self.name}' found no roles to learn. Initialize it with Examples whose "
@@ -129,6 +135,24 @@ class ArgumentExtractor(TrainablePipe):
         self.cfg["ontology"] = {name: asdict(entry) for name, entry in ontology.items()}
         for name in ontology:
             self.vocab.strings.add(name)
+
+    def _report_unlearnable(
+        self, doc: Doc, events: Iterable[StoredEvent], ontology: Ontology
+    ) -> None:
+        links = ((event.trigger.label, own) for event in events for own in event.arguments)
+        for name, (start, end, role, *_) in links:
+            if name in ontology and role not in ontology[name].roles:
+                warn(
+                    f"This model's '{name}' has no role '{role}', so those arguments are not "
+                    "learnt from. Initialize it on data or an ontology with it."
+                )
+            span = doc.char_span(start, end)
+            if span is None or span[0].is_space or span[-1].is_space:
+                self._warn_of_gold(
+                    f"The {role} {doc.text[start:end]!r:.60} does not align with the tokens, so "
+                    "it is not learnt from. Correct its offsets, change the tokenizer, or train "
+                    "on gold tokens with spacy_eae.Passages.v1."
+                )
 
     def _triggers(self, doc: Doc) -> list[Mention] | None:
         triggers = stored_triggers(doc)
@@ -143,6 +167,7 @@ class ArgumentExtractor(TrainablePipe):
                 "scores gold triggers.)"
             )
             return None
+        check_triggers([trigger[:2] for trigger in triggers])
         if any(trigger.start >= trigger.end for trigger in triggers):
             warn("An empty span in doc.spans['triggers'] gives no event. Give it a word.")
         return [trigger for trigger in triggers if trigger.start < trigger.end]
@@ -189,23 +214,6 @@ def gold_events(example: Example) -> list[StoredEvent]:
     if events and not same_texts(example):
         return []
     return sorted(events, key=lambda e: (e.trigger[:3], sorted(arg[:3] for arg in e.arguments)))
-
-
-def report_unlearnable(doc: Doc, events: Iterable[StoredEvent], ontology: Ontology) -> None:
-    for trigger, arguments in events:
-        for argument in arguments:
-            if trigger.label in ontology and argument.label not in ontology[trigger.label].roles:
-                warn(
-                    f"This model's '{trigger.label}' has no role '{argument.label}', so those "
-                    "arguments are not learnt from. Initialize it on data or an ontology with it."
-                )
-            span = doc.char_span(argument.start, argument.end)
-            if span is None or span[0].is_space or span[-1].is_space:
-                warn(
-                    f"The {argument.label} {doc.text[argument.start : argument.end]!r:.60} does "
-                    "not align with the tokens, so it is not learnt from. Correct its offsets, "
-                    "change the tokenizer, or train on gold tokens with spacy_eae.Passages.v1."
-                )
 
 
 def _answers(predicted: Doc, question: Doc) -> bool:

@@ -11,20 +11,20 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
-from ..errors import EAEError, warn
+from ..errors import EAEError, located, warn
 from ..events import Mention, StoredEvent
-from ..layers.hmp import HmpModel, load_pretrained, network_of, step
+from ..layers.hmp import HmpModel, load_from, load_pretrained, network_of, step
 from ..layers.prompts import Prompt, build_prompt
 from ..layers.slots import SlotScores, out_of_reach
 from ..layers.windows import WindowCutter, by_length
 from ..nn.network import HmpNetwork, Output
 from ..ontology import role_names
+from ..pipelines import load_pipeline
 from .base import (
     ArgumentExtractor,
     Prediction,
     gold_events,
     limit_threads_after_fork,
-    report_unlearnable,
     untrained,
 )
 
@@ -75,14 +75,22 @@ class HmpArgumentExtractor(ArgumentExtractor):
         nlp: Language | None = None,
         labels: dict[str, Any] | None = None,
         ontology: str | Path | None = None,
+        start_from: str | Path | None = None,
     ) -> None:
         """Learn the ontology, load the pretrained encoder and place the prototypes.
 
         labels: A `label_data`, as `spacy init labels` writes it.
         ontology: A YAML file, which overrules the data on whatever it gives.
+        start_from: A pipeline whose trained weights take the place of the bare encoder.
         """
-        self._learn_ontology(get_examples(), labels, ontology)
-        load_pretrained(self.model, role_names(self.ontology))
+        source = None if start_from is None else _trained_extractor(start_from)
+        self._learn_ontology(get_examples(), labels, ontology, source.ontology if source else {})
+        roles = role_names(self.ontology)
+        if source is None:
+            load_pretrained(self.model, roles)
+        else:
+            with located(f"start_from '{start_from}'"):
+                load_from(self.model, roles, source._network, role_names(source.ontology))
         self._report_reach(get_examples())
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
@@ -121,7 +129,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
         ontology, windows = self.ontology, []
         for i, example in enumerate(examples):
             events = gold_events(example)
-            report_unlearnable(example.predicted, events, ontology)
+            self._report_unlearnable(example.predicted, events, ontology)
             windows += cut(i, example.predicted, [event.trigger for event in events])
         slots = sum(len(row.prompt.slots) for window in windows for row in window.rows)
         for batch in by_length(windows, PIECES_PER_PASS):
@@ -182,6 +190,15 @@ class HmpArgumentExtractor(ArgumentExtractor):
             self._prompt_cache = ((tokenizer, ontology), prompts)
         prompts = self._prompt_cache[1]
         return WindowCutter(tokenizer, prompts, self.context, self.max_pieces, multi_event)
+
+
+def _trained_extractor(pipeline: str | Path) -> HmpArgumentExtractor:
+    with located("start_from"):
+        nlp = load_pipeline(str(pipeline), exclude=["event_trigger_detector"])
+        for _, pipe in nlp.components:
+            if isinstance(pipe, HmpArgumentExtractor):
+                return pipe
+        raise EAEError(f"the pipeline '{pipeline}' has no hmp_argument_extractor")
 
 
 def _merged(arguments: Iterable[Mention]) -> list[Mention]:

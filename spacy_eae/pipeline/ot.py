@@ -26,7 +26,6 @@ from .base import (
     ArgumentExtractor,
     gold_events,
     limit_threads_after_fork,
-    report_unlearnable,
     untrained,
 )
 from .decoding import decode
@@ -167,7 +166,7 @@ class OtPrunedExtractor(ArgumentExtractor):
             for example, events in zip(examples, gold, strict=True)
         ]
         for question, events in zip(questions, gold, strict=True):
-            report_unlearnable(question.doc, events, ask.ontology)
+            self._report_unlearnable(question.doc, events, ask.ontology)
         classes = {role: i for i, role in enumerate(role_names(ask.ontology), 1)}
         taught: dict[Pair, Lesson] = {}
         for number, event, window, candidates in ask(questions):

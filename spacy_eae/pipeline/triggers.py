@@ -16,7 +16,7 @@ from thinc.api import Model, Optimizer
 from thinc.types import Floats2d, Ragged
 
 from ..anchors import covering_span
-from ..errors import EAEError, warn
+from ..errors import EAEError, FewWarnings
 from ..events import (
     TRIGGERS_KEY,
     Mention,
@@ -64,6 +64,7 @@ class TriggerDetector(SpanCategorizer):
         }
         self.threshold = threshold
         self._process = os.getpid()
+        self._warn_of_gold = FewWarnings()
 
     def initialize(
         self,
@@ -198,7 +199,7 @@ class TriggerDetector(SpanCategorizer):
             else:
                 target[rows, self.labels.index(trigger.label)] = 1
                 continue
-            warn(f"The trigger {span.text!r:.60} {fault}, so it is not learnt from.")
+            self._warn_of_gold(f"The trigger {span.text!r:.60} {fault}, so it is not learnt from.")
             known &= (candidates[:, 1] <= span.start) | (span.end <= candidates[:, 0])
         target[known & ~target.any(axis=1), -1] = 1
         return target / target.sum(axis=1, keepdims=True).clip(min=1)
