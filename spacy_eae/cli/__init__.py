@@ -6,6 +6,8 @@ from .common import run_app
 from .convert import convert
 from .evaluate import evaluate
 from .extract import extract
+from .init_config import init_config
+from .inspect import inspect
 from .score import score
 from .view import view
 
@@ -15,7 +17,7 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (extract, view, convert, evaluate, score):
+for command in (extract, view, convert, inspect, init_config, evaluate, score):
     app.command()(command)
 
 

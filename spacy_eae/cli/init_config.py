@@ -1,0 +1,39 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..configuring.writing import COMPONENTS, HMP, config_text
+from ..corpora.files import whole_or_absent
+from ..errors import EAEError
+
+
+def init_config(
+    output: Annotated[Path, typer.Argument(metavar="OUT", help="The .cfg file to write.")],
+    component: Annotated[str, typer.Option(help=f"One of {', '.join(COMPONENTS.values())}.")] = HMP,
+    lang: Annotated[str, typer.Option(help="The language's code in spaCy.")] = "en",
+    encoder: Annotated[
+        str | None, typer.Option(help="A hub name or a folder; by default one for the language.")
+    ] = None,
+    gpu: Annotated[bool, typer.Option("--gpu/--cpu", help="The hardware to size it for.")] = False,
+    start_from: Annotated[
+        str | None,
+        typer.Option(help="A pipeline whose weights to start from; spacy_eae is the ready-made."),
+    ] = None,
+    parser: Annotated[
+        str | None,
+        typer.Option(help="For ot_pruned_eae, the pipeline that parses, or none."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
+) -> None:
+    """Write a config for `spacy train`."""
+    if output.suffix.lower() != ".cfg":
+        raise EAEError(f"{output}: the output's name must end in .cfg")
+    if output.exists() and not force:
+        raise EAEError(f"{output} exists, and may hold your edits. Pass --force to replace it.")
+    text = config_text(component, lang, encoder, gpu, start_from, parser)
+    with whole_or_absent(output) as partial:
+        partial.write_text(text, encoding="utf-8")
+    paths = "--paths.train train.spacy --paths.dev dev.spacy --output training"
+    print(f"Next: python -m spacy train {shlex.quote(str(output))} {paths}{' --gpu-id 0' * gpu}")

@@ -1,0 +1,1 @@
+"""The training configs that `spacy-eae init-config` writes."""

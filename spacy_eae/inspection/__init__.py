@@ -1,0 +1,1 @@
+"""What `spacy-eae inspect` finds in a corpus."""
