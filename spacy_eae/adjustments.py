@@ -11,7 +11,7 @@ from .errors import current_place, warn
 
 
 class Rule(Enum):
-    """Each value follows a count. docs/data.md states the rules."""
+    """Each value follows a count. docs/convert.md states the rules."""
 
     EVENT_ARGUMENT = "arguments that are events: took the span of that event's trigger"
     NUMBERED_ROLE = "numbered roles: dropped the number"

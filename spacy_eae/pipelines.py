@@ -41,7 +41,9 @@ def load_pipeline(name: str, encoder: Path | None = None, **options: Any) -> Lan
 def pipeline_folder(name: str) -> Path | None:
     """The folder with the pipeline's config, looked for in `spacy.load`'s order."""
     if name == READY_MADE:
-        return Path(__file__).parent / "pretrained"
+        from .ready_made import FOLDER
+
+        return FOLDER
     configs = [Path(name, "config.cfg")]
     if name and spacy.util.is_package(name):
         configs = sorted(spacy.util.get_package_path(name).glob("*/config.cfg"))

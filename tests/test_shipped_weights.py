@@ -4,7 +4,7 @@ import re
 
 import pytest
 import spacy
-from support import ROOT
+from support import ROOT, blocks
 
 from spacy_eae import ready_made
 from spacy_eae.corpora.evaluation import score_pipeline
@@ -18,11 +18,6 @@ def news():
     except EAEError:
         pytest.skip(f"{ready_made.ENCODER} is not cached, and cannot be downloaded")
     return spacy.load("spacy_eae")
-
-
-def blocks(page):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    return re.findall(r"^```\w*\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 def test_the_package_holds_only_small_plain_files():
@@ -41,6 +36,13 @@ def test_the_readme_shows_its_real_output(news, capsys):
 def test_the_docs_first_example_holds(news, page):
     assert "assert " in blocks(page)[0]
     exec(blocks(page)[0], {})
+
+
+def test_the_docs_example_trains_it_further(news, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    exec(next(b for b in blocks("docs/training.md") if "resume_training" in b), names := {})
+    before, after = (nlp("Rebels shelled the town.")._.events[0] for nlp in (news, names["nlp"]))
+    assert before.type == after.type and before.score != after.score
 
 
 def test_it_finds_three_quarters_of_the_arguments_in_plain_sentences(news):
