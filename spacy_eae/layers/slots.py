@@ -11,7 +11,7 @@ from ..events import Mention, StoredEvent
 from ..nn.network import Output
 from ..nn.objective import loss_and_gradient
 from ..nn.prototypes import Prototypes
-from ..nn.spans import RoleGold, decode
+from ..nn.spans import RoleGold, decode_several
 from .windows import Row, Window
 
 
@@ -29,22 +29,27 @@ class SlotScores:
                 for slot in row.prompt.slots:
                     yield index, row, slot.role
 
-    def arguments(self) -> Iterator[tuple[int, int, Mention]]:
-        """Each slot's best span, however unlikely, with the indices of its Doc and its event."""
+    def choices(self, runners_up: int) -> Iterator[tuple[int, int, list[Mention]]]:
+        """Each slot's best span, however unlikely, with the indices of its Doc and its event.
+
+        runners_up: The most spans that follow it: one for each earlier twin of the event.
+        """
         start, end, _ = self.output
         slots = list(self.slots())
         words = pad_sequence([torch.tensor(w.pieces) for w in self.windows], batch_first=True)
-        best = decode(
-            start,
-            end,
-            words[[index for index, _, _ in slots]].to(start.device),
-            torch.tensor([row.prompt.max_span for _, row, _ in slots], device=start.device),
-        )
+        words = words[[index for index, _, _ in slots]].to(start.device)
+        max_span = torch.tensor([row.prompt.max_span for _, row, _ in slots], device=start.device)
+        counts = [1 + min(row.twin, runners_up) for _, row, _ in slots]
+        best = decode_several(start, end, words, max_span, max(counts))
         columns = (column.tolist() for column in best)
-        for (index, row, role), first, last, score in zip(slots, *columns, strict=True):
+        for (index, row, role), count, *own in zip(slots, counts, *columns, strict=True):
             window = self.windows[index]
-            argument = Mention(window.chars[first][0], window.chars[last][1], role, score)
-            yield window.doc, row.event, argument
+            spans = [
+                Mention(window.chars[first][0], window.chars[last][1], role, score)
+                for first, last, score in zip(*(column[:count] for column in own), strict=True)
+                if score >= 0
+            ]
+            yield window.doc, row.event, spans
 
     def loss(
         self,

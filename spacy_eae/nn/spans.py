@@ -88,3 +88,20 @@ def decode(start: Tensor, end: Tensor, words: Tensor, max_span: Tensor) -> tuple
     best, index = runs.masked_fill(too_long, -torch.inf).flatten(1).max(1)
     first = index // longest
     return first, first + index % longest, torch.sigmoid((best - start[:, 0] - end[:, 0]) / 2)
+
+
+def decode_several(
+    start: Tensor, end: Tensor, words: Tensor, max_span: Tensor, count: int
+) -> tuple[Tensor, ...]:
+    """As `decode`, but each (slots, count). No run begins or ends within a better one.
+
+    The score is -1 once a slot has no word left.
+    """
+    found = []
+    places = torch.arange(words.shape[1], device=words.device)
+    for _ in range(count):
+        first, last, score = decode(start, end, words, max_span)
+        found.append((first, last, score.masked_fill(~words[..., 0].any(1), -1)))
+        used = (first[:, None] <= places) & (places <= last[:, None])
+        words = words.masked_fill(used[..., None], 0)
+    return tuple(torch.stack(column, dim=1) for column in zip(*found, strict=True))

@@ -12,6 +12,7 @@ HMP_DEFAULTS = {
     "max_pieces": 256,
     "multi_event_training": True,
     "multi_event_inference": False,
+    "distinct_events": False,
     "model": {
         "@architectures": "spacy_eae.HMP.v1",
         "encoder": "deepset/tinyroberta-squad2",
@@ -100,6 +101,7 @@ def make_hmp_argument_extractor(
     multi_event_training: bool,
     multi_event_inference: bool,
     scorer: Callable | None,
+    distinct_events: bool = False,
 ) -> Any:
     from .hmp import HmpArgumentExtractor
 
@@ -112,6 +114,7 @@ def make_hmp_argument_extractor(
         max_pieces=max_pieces,
         multi_event_training=multi_event_training,
         multi_event_inference=multi_event_inference,
+        distinct_events=distinct_events,
         scorer=scorer,
     )
 

@@ -27,8 +27,10 @@ from .base import (
     limit_threads_after_fork,
     untrained,
 )
+from .twins import Answer, Choices, distinct_arguments
 
 PIECES_PER_PASS = 2048
+MAX_RUNNERS_UP = 7
 
 
 class HmpArgumentExtractor(ArgumentExtractor):
@@ -38,6 +40,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
     context: How many pieces a window shows on each side of its triggers.
     max_pieces: The longest window.
     multi_event_training, multi_event_inference: Whether nearby events share a window.
+    distinct_events: Whether an event that would repeat another takes a runner-up span.
     """
 
     def __init__(
@@ -52,6 +55,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
         multi_event_training: bool,
         multi_event_inference: bool,
         scorer: Callable | None,
+        distinct_events: bool = False,
     ) -> None:
         if not 0 <= threshold <= 1:
             raise EAEError(f"threshold is {threshold}. Choose from 0 to 1.")
@@ -66,6 +70,7 @@ class HmpArgumentExtractor(ArgumentExtractor):
         self.max_pieces = max_pieces
         self.multi_event_training = multi_event_training
         self.multi_event_inference = multi_event_inference
+        self.distinct_events = distinct_events
         self._prompt_cache: tuple[object, dict[str, Prompt]] = (None, {})
 
     def initialize(
@@ -100,15 +105,14 @@ class HmpArgumentExtractor(ArgumentExtractor):
         docs = list(docs)
         triggers = [self._triggers(doc) for doc in docs]
         windows = [w for i, doc in enumerate(docs) for w in cut(i, doc, triggers[i] or ())]
+        runners_up = MAX_RUNNERS_UP if self.distinct_events else 0
         found = defaultdict(list)
         for batch in by_length(windows, PIECES_PER_PASS):
-            for doc_index, event, argument in self.model.predict(batch).arguments():
-                if argument.score >= self.threshold:
-                    found[doc_index, event].append(argument)
+            for doc_index, event, choices in self.model.predict(batch).choices(runners_up):
+                if kept := [span for span in choices if span.score >= self.threshold]:
+                    found[doc_index, event].append(kept)
         return [
-            None
-            if own is None
-            else [StoredEvent(trigger, _merged(found[i, j])) for j, trigger in enumerate(own)]
+            None if own is None else _events(own, [found[i, j] for j in range(len(own))])
             for i, own in enumerate(triggers)
         ]
 
@@ -199,6 +203,14 @@ def _trained_extractor(pipeline: str | Path) -> HmpArgumentExtractor:
             if isinstance(pipe, HmpArgumentExtractor):
                 return pipe
         raise EAEError(f"the pipeline '{pipeline}' has no hmp_argument_extractor")
+
+
+def _events(triggers: Sequence[Mention], slots: Sequence[Sequence[Choices]]) -> list[StoredEvent]:
+    taken: dict[tuple[int, int, str], set[Answer]] = defaultdict(set)
+    return [
+        StoredEvent(trigger, _merged(distinct_arguments(own, taken[trigger[:3]])))
+        for trigger, own in zip(triggers, slots, strict=True)
+    ]
 
 
 def _merged(arguments: Iterable[Mention]) -> list[Mention]:
