@@ -1,0 +1,108 @@
+"""The docs' examples as they stand, with tiny weights and a few steps."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.cli import app
+from support import PIPE, ROOT, blocks, examples, untrained
+from trigger_support import DETECTOR
+from typer.main import get_command
+
+import spacy_eae
+from spacy_eae import ready_made
+from spacy_eae.configuring.writing import ENCODERS
+from spacy_eae.pipeline.factories import HMP_DEFAULTS
+
+PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
+
+
+@pytest.fixture
+def tiny(encoder, detector, tmp_path, monkeypatch):
+    nlp = untrained(encoder, {"adapter_rank": 4})
+    nlp.initialize(lambda: examples(nlp))
+    nlp.add_pipe(DETECTOR, source=detector, first=True)
+    ready_made.export(nlp, tmp_path / "pretrained")
+    monkeypatch.setattr(ready_made, "FOLDER", tmp_path / "pretrained")
+    monkeypatch.delenv(ready_made.ENCODER_VARIABLE, raising=False)
+    for key in ENCODERS:
+        monkeypatch.setitem(ENCODERS, key, str(encoder))
+
+
+@pytest.fixture
+def shell(run, tmp_path, monkeypatch):
+    def shell(line):
+        program, *arguments = shlex.split(line)
+        if program == "spacy-eae":
+            assert not (printed := run(" ".join(arguments))).startswith("Error"), printed
+        elif program == "spacy":
+            short = ["--training.max_steps", "10", "--training.eval_frequency", "10"]
+            arguments += short * (arguments[0] == "train")
+            assert not get_command(app)(arguments, standalone_mode=False)
+        elif line.endswith(".whl"):
+            with zipfile.ZipFile(arguments[-1]) as wheel:
+                wheel.extractall("site")
+            monkeypatch.syspath_prepend(tmp_path / "site")
+        elif line != "pip install build":
+            subprocess.run([program, *arguments], check=True)
+
+    yield shell
+    sys.modules.pop("en_my_events", None)
+
+
+@pytest.mark.filterwarnings("ignore:.*out of the model's reach", "ignore:.*unknown to this model")
+def test_the_tutorial_goes_from_brat_to_a_package(tiny, shell):
+    lines = (ROOT / "assets/sample/train.jsonl").read_text(encoding="utf-8").splitlines()
+    for i, split in enumerate(("train", "dev", "test")):
+        Path("part.jsonl").write_text("\n".join(lines[i * 6 :][:6]), encoding="utf-8")
+        shell(f"spacy-eae convert part.jsonl brat/{split} --to brat")
+    Path("new").mkdir()
+    Path("new/a.txt").write_text("Rebels shelled the town.")
+
+    for block in blocks("docs/tutorial.md"):
+        if block.startswith("[nlp]"):
+            Path("pipeline.cfg").write_text(block)
+        else:
+            for line in block.splitlines():
+                shell(line)
+
+    nlp = spacy.load("en_my_events")
+    gold_types = {e.type for doc in spacy_eae.read("train.spacy") for e in doc._.events}
+    assert nlp.pipe_names == [DETECTOR, PIPE]
+    assert set(nlp.get_pipe(PIPE).labels) == gold_types
+    assert "events" in json.loads(Path("found.jsonl").read_text())
+    assert Path("brat/train/round2/a.ann").exists()
+
+
+def test_training_in_python(encoder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    defaults = spacy.Language.get_factory_meta(PIPE).default_config
+    monkeypatch.setitem(defaults, "model", HMP_DEFAULTS["model"] | {"encoder": str(encoder)})
+    corpus = Path("assets/sample/train.jsonl")
+    corpus.parent.mkdir(parents=True)
+    corpus.write_bytes((ROOT / corpus).read_bytes().splitlines()[0])
+    exec(next(block for block in blocks("docs/training.md") if "nlp.initialize" in block), {})
+    assert spacy.load("my_model").get_pipe(PIPE).labels
+
+
+def test_the_api_and_the_format_examples(nlp):
+    exec(blocks("docs/api.md")[1], {})
+    record = json.loads(blocks("docs/data.md")[0])
+    assert spacy_eae.to_record(spacy_eae.from_record(nlp, record))["events"] == record["events"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    source = ROOT / page
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", source.read_text("utf-8")):
+        target = source.parent / path if path else source
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in {re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles}
