@@ -16,7 +16,7 @@ run: setup
 	$(BIN)/python -m spacy project run $(WORKFLOW) . $(VARS)
 
 test: setup
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .

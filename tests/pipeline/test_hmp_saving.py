@@ -67,6 +67,7 @@ from spacy.tokens import DocBin
 if __name__ == "__main__":
     multiprocessing.set_start_method(sys.argv[2])
     nlp = spacy.load(sys.argv[1])
+    torch.set_num_threads(2)
     torch.ones(2000, 2000).exp()  # starts the thread pool that a fork cannot use
     docs = nlp.pipe(spacy_eae.read("in.jsonl", nlp), n_process=2, batch_size=1)
     DocBin(docs=docs).to_disk("out.spacy")
