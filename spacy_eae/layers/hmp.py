@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import torch
 from spacy.util import registry
@@ -11,6 +11,7 @@ from thinc.api import ArgsKwargs, Model, Optimizer, get_torch_default_device
 from ..errors import EAEError
 from ..nn import checkpoint
 from ..nn.network import HmpNetwork, Output
+from ..nn.precision import Precision
 from ..nn.prototypes import NONE_CLASS
 from ..nn.settings import NetworkSettings, PrototypeSettings
 from ..nn.transfer import take_over
@@ -58,7 +59,7 @@ def build_hmp(
     cross_attention_rate: float = 1.0,
     selector_scale: float = 0.05,
     role_contrast: float = 4.0,
-    precision: Literal["auto", "bfloat16", "float32"] = "auto",
+    precision: Precision = "auto",
 ) -> HmpModel:
     """An empty model, filled by `load_pretrained` or from saved bytes; see docs/hmp.md."""
     settings = NetworkSettings(**locals())

@@ -77,7 +77,7 @@ def collate(windows: Sequence[Window], device: torch.device) -> Batch:
     return Batch(
         ids=torch.tensor([piece for sequence in sequences for piece in sequence], device=device),
         window_lengths=lengths[: len(windows)],
-        prompt_lengths=lengths[len(windows) :],
+        prompts=[tuple(prompt.ids) for prompt in prompts.values()],
         cells=_sums([cell.sources for cell in cells], device),
         contrasts=_sums([terms for row in rows for terms in contrasts[row.prompt.type]], device),
         twins=torch.tensor([cell.twin for cell in cells], device=device),

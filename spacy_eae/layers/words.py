@@ -1,8 +1,9 @@
 """A tok2vec layer that owns and tunes a transformer."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from spacy.tokens import Doc
 from spacy.util import registry
@@ -12,6 +13,7 @@ from torch import Tensor
 
 from ..errors import EAEError
 from ..nn import checkpoint
+from ..nn.precision import Precision
 from ..nn.settings import WordSettings
 from ..nn.words import WordEncoder
 from .windows import MAX_WORD_PIECES
@@ -27,7 +29,7 @@ def build_adapted_tok2vec(
     adapter_rank: int = 16,
     width: int = 256,
     max_pieces: int = 160,
-    precision: Literal["auto", "bfloat16", "float32"] = "auto",
+    precision: Precision = "auto",
 ) -> Model[list[Doc], list[Floats2d]]:
     """An empty layer, filled by `initialize` or from saved bytes; see docs/triggers.md."""
     settings = WordSettings(**locals())
@@ -60,7 +62,7 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Fl
     ]
     if not any(map(any, texts)):
         return [ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs], lambda gradient: []
-    with network.dropout(model.attrs["dropout_rate"] if is_train else 0.0):
+    with network.dropout(model.attrs["dropout_rate"]) if is_train else nullcontext():
         vectors, backprop = wrapper(texts, is_train)
     lengths = ops.asarray1i([len(doc) for doc in docs])
     return ops.unflatten(vectors, lengths), lambda gradient: backprop(ops.flatten(gradient))

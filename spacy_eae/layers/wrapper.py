@@ -2,13 +2,26 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import srsly
 import torch
-from thinc.api import Model, PyTorchWrapper_v3
+from thinc.api import ArgsKwargs, Model, PyTorchShim, PyTorchWrapper_v3
 
 from ..nn import checkpoint
 from ..nn.adapted import AdaptedNetwork
+
+
+class NetworkShim(PyTorchShim):
+    """Predicts with the network's frozen copy, which a training step outdates."""
+
+    def predict(self, inputs: ArgsKwargs) -> Any:
+        with torch.no_grad():
+            return self._model.predict(*inputs.args)
+
+    def finish_update(self, optimizer: Any) -> None:
+        super().finish_update(optimizer)
+        self._model.thaw()
 
 
 def wrap(
@@ -20,8 +33,9 @@ def wrap(
         None,  # type: ignore[arg-type]
         convert_inputs=convert_inputs,
         convert_outputs=convert_outputs,
-        serialize_model=_serialize,
-        deserialize_model=partial(_deserialize, build),
+    )
+    model.shims[0] = NetworkShim(
+        None, serialize_model=_serialize, deserialize_model=partial(_deserialize, build)
     )
     model.attrs.update(build_network=build, settings=settings)
     return model

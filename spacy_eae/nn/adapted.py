@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from typing import Any
 
 import torch
@@ -11,7 +12,7 @@ from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 
 from .pieces import PieceTokenizer
-from .precision import uses_bfloat16
+from .precision import prediction_format, uses_bfloat16
 
 
 def add_adapters(network: nn.Module, targets: Sequence[str], rank: int) -> None:
@@ -44,6 +45,27 @@ class AdaptedNetwork(nn.Module):
     @property
     def uses_bfloat16(self) -> bool:
         return uses_bfloat16(self.precision, self.device)
+
+    @cached_property
+    def frozen(self) -> Any:
+        """The copy of the layers that predicts. It is made on first use, and is never saved."""
+        with torch.no_grad():
+            return self._freeze(prediction_format(self.precision, self.device))
+
+    def thaw(self) -> None:
+        """Drop that copy, once the weights have changed."""
+        vars(self).pop("frozen", None)
+
+    def _freeze(self, number_format: str) -> Any:
+        raise NotImplementedError
+
+    def _apply(self, *arguments: Any, **options: Any) -> Any:
+        # Every change of device or dtype passes through here.
+        self.thaw()
+        return super()._apply(*arguments, **options)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in super().__getstate__().items() if key != "frozen"}
 
     def autocast(self) -> AbstractContextManager[Any]:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.uses_bfloat16)

@@ -84,17 +84,20 @@ class SplitTransformer(nn.Module):
         if not adapt_cross:
             self.cross.requires_grad_(True)
 
-    def encode(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
-        """Run the lower layers on piece ids of shape (pieces,)."""
+    def embed(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        """ids: (pieces,)."""
         words = self.base.get_input_embeddings()(ids.clamp(min=0))
         marks = self.marks.flatten(0, 1)[(-1 - ids).clamp(min=0)]
         positions = torch.cat([torch.arange(length) for length in lengths]) + self.first_position
-        states = self.base.embeddings(
+        return self.base.embeddings(
             input_ids=None,
             inputs_embeds=torch.where((ids < 0)[:, None], marks, words)[None],
             position_ids=positions.to(ids.device)[None],
         )
-        return run_layers(self.layers[: self.split], states, lengths)
+
+    def encode(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        """Run the lower layers."""
+        return run_layers(self.layers[: self.split], self.embed(ids, lengths), lengths)
 
     def decode_text(self, text: Tensor, lengths: Sequence[int]) -> Tensor:
         """Run the upper layers on the encoded text, skipping cross-attention."""

@@ -18,6 +18,9 @@ class Bert:
         "attention.output.dense",
         "attention.output.LayerNorm",
     )
+    # The two linear maps, and the norm.
+    feed_forward_parts = ("intermediate.dense", "output.dense", "output.LayerNorm")
+    activation_key = "hidden_act"
     positions_follow_padding = False
 
     def attend(self, layer: Any, states: Tensor, packing: Packing) -> Tensor:
@@ -40,6 +43,8 @@ class DistilBert(Bert):
         "attention.out_lin",
         "sa_layer_norm",
     )
+    feed_forward_parts = ("ffn.lin1", "ffn.lin2", "output_layer_norm")
+    activation_key = "activation"
 
     def attend(self, layer: Any, states: Tensor, packing: Packing) -> Tensor:
         return layer.sa_layer_norm(super().attend(layer, states, packing) + states)

@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from .adapted import AdaptedNetwork
 from .encoder import SplitTransformer
+from .frozen_encoder import FrozenTransformer, PromptIds
 from .pieces import PieceTokenizer
 from .prototypes import Prototypes
 from .settings import NetworkSettings
@@ -46,13 +47,17 @@ class Batch:
 
     ids: Tensor
     window_lengths: list[int]
-    prompt_lengths: list[int]
+    prompts: list[PromptIds]
     cells: Sums
     contrasts: Sums
     twins: Tensor
     masks: list[Tensor]
     slots: Tensor
     slot_counts: list[int]
+
+    @property
+    def prompt_lengths(self) -> list[int]:
+        return [len(prompt) for prompt in self.prompts]
 
 
 class Output(NamedTuple):
@@ -89,17 +94,33 @@ class HmpNetwork(AdaptedNetwork):
         lengths = batch.window_lengths
         with self.autocast():
             encoded = self.transformer.encode(batch.ids, lengths + batch.prompt_lengths).float()
-        table = batch.cells.of(torch.cat([encoded[0], encoded[0].detach()]))
-        table = table + self.row_vectors(batch.twins.clamp(max=ROW_VECTORS - 1))
-        # A row's slots start almost alike, and the decoder makes them more so. What sets each
-        # apart is therefore added both before the decoder and after it.
-        contrasts = self.settings.role_contrast * batch.contrasts.of(encoded[0])
-        table = table.index_add(0, batch.slots, contrasts)
+        table, contrasts = self.start_table(encoded[0], batch)
         text = encoded[:, : sum(lengths)]
         with self.autocast():
             table = self.transformer.decode_table(table[None], batch.masks, text, lengths)
             text = self.transformer.decode_text(text, lengths)
         return self._select(table[0, batch.slots].float() + contrasts, text[0].float(), batch)
+
+    def predict(self, batch: Batch) -> Output:
+        lengths, frozen = batch.window_lengths, self.frozen
+        encoded = frozen.encode(batch.ids[: sum(lengths)], lengths, batch.prompts)
+        table, contrasts = self.start_table(encoded[0], batch)
+        text = encoded[:, : sum(lengths)]
+        table = frozen.decode_table(table[None], batch.masks, text, lengths)
+        text = frozen.decode_text(text, lengths)
+        return self._select(table[0, batch.slots] + contrasts, text[0], batch)
+
+    def start_table(self, encoded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The cells as they enter the decoder, and what is added to the slots as they leave it."""
+        table = batch.cells.of(torch.cat([encoded, encoded.detach()]))
+        table = table + self.row_vectors(batch.twins.clamp(max=ROW_VECTORS - 1))
+        # A row's slots start almost alike, and the decoder makes them more so. What sets each
+        # apart is therefore added both before the decoder and after it.
+        contrasts = self.settings.role_contrast * batch.contrasts.of(encoded)
+        return table.index_add(0, batch.slots, contrasts), contrasts
+
+    def _freeze(self, number_format: str) -> FrozenTransformer:
+        return FrozenTransformer(self.transformer, number_format)
 
     def _select(self, slots: Tensor, text: Tensor, batch: Batch) -> Output:
         windows = text.split(batch.window_lengths)

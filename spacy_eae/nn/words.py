@@ -1,6 +1,7 @@
 """A vector for each word, from the lower layers of a tuned transformer."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -12,10 +13,13 @@ from ..errors import EAEError
 from .adapted import AdaptedNetwork, add_adapters
 from .encoder import first_position, run_layers
 from .families import family_of
+from .frozen import FrozenLayer, run_frozen
 from .pieces import PieceTokenizer
 from .settings import WordSettings
 
 WINDOWS_PER_PASS = 16
+
+Runner = Callable[[Tensor, Sequence[int]], Tensor]
 
 
 class WordEncoder(AdaptedNetwork):
@@ -50,29 +54,40 @@ class WordEncoder(AdaptedNetwork):
 
     def forward(self, texts: Sequence[Sequence[Sequence[int]]]) -> Tensor:
         """(words of all texts, width), from each word's pieces. A word with none gets zeros."""
+        return self._words(texts, self._run_layers)
+
+    def predict(self, texts: Sequence[Sequence[Sequence[int]]]) -> Tensor:
+        return self._words(texts, partial(run_frozen, self.frozen))
+
+    def _freeze(self, number_format: str) -> list[FrozenLayer]:
+        return [FrozenLayer(layer, self.base.config, number_format) for layer in self.layers]
+
+    def _run_layers(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        with self.autocast():
+            return run_layers(self.layers, states[None], lengths)[0].float()
+
+    def _words(self, texts: Sequence[Sequence[Sequence[int]]], run: Runner) -> Tensor:
         windows = [
             window
             for words in texts
             for window in overlapping([p for word in words for p in word], self.settings.max_pieces)
         ]
         passes = range(0, len(windows), WINDOWS_PER_PASS)
-        states = torch.cat([self._encode(windows[i : i + WINDOWS_PER_PASS]) for i in passes])
+        states = torch.cat([self._encode(windows[i : i + WINDOWS_PER_PASS], run) for i in passes])
         counts = torch.tensor([len(word) for words in texts for word in words], device=self.device)
         pieces = torch.arange(len(states), device=self.device)
         return F.embedding_bag(pieces, states, counts.cumsum(0) - counts, mode="mean")
 
-    def _encode(self, windows: Sequence[tuple[list[int], slice]]) -> Tensor:
+    def _encode(self, windows: Sequence[tuple[list[int], slice]], run: Runner) -> Tensor:
         sequences = [[self.tokenizer.start_id, *ids, self.tokenizer.end_id] for ids, _ in windows]
         lengths = [len(sequence) for sequence in sequences]
         ids = torch.tensor([piece for sequence in sequences for piece in sequence])
         positions = torch.cat([torch.arange(length) for length in lengths])
-        with self.autocast():
-            states = self.base.embeddings(
-                input_ids=ids.to(self.device)[None],
-                position_ids=(positions + first_position(self.base.config)).to(self.device)[None],
-            )
-            states = run_layers(self.layers, states, lengths)[0]
-        parts = zip(states.float().split(lengths), windows, strict=True)
+        states = self.base.embeddings(
+            input_ids=ids.to(self.device)[None],
+            position_ids=(positions + first_position(self.base.config)).to(self.device)[None],
+        )
+        parts = zip(run(states[0], lengths).split(lengths), windows, strict=True)
         return self.projection(torch.cat([own[1:][core] for own, (_, core) in parts]))
 
 
