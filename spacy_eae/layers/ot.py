@@ -28,6 +28,7 @@ from .checked import CheckedModel
 from .pairs import Pair, collate
 
 WORDS_PER_PASS = 2048
+WORDS_PER_PREDICTION = 8192
 
 
 class Reading(NamedTuple):
@@ -141,7 +142,7 @@ def accumulate_gradients(
     by_doc, backprop_tok2vec = tok2vec.begin_update(docs)
     vectors = model.ops.xp.concatenate([own for own in by_doc if len(own)])
     d_vectors, total = model.ops.xp.zeros_like(vectors), 0.0
-    for batch in _batches(pairs):
+    for batch in _batches(pairs, WORDS_PER_PASS):
         output, backprop = network.begin_update((vectors, batch))
         loss, gradient = get_loss(batch, output)
         rows, d_rows = backprop(gradient)
@@ -164,7 +165,7 @@ def _predict(
         )
     vectors = model.ops.xp.concatenate(by_doc)
     readings: dict[Pair, Reading] = {}
-    for batch in _batches(pairs):
+    for batch in _batches(pairs, WORDS_PER_PREDICTION):
         output = model.get_ref("network").predict((vectors, batch))
         readings |= dict(zip(batch, _readings(batch, output), strict=True))
     return readings, _no_backprop
@@ -174,8 +175,8 @@ def _no_backprop(gradient: Any) -> None:
     raise EAEError("This model learns through its component's `update`, not by begin_update.")
 
 
-def _batches(pairs: Sequence[Pair]) -> Iterator[list[Pair]]:
-    return padded_batches(pairs, lambda pair: len(pair.window), WORDS_PER_PASS)
+def _batches(pairs: Sequence[Pair], words: int) -> Iterator[list[Pair]]:
+    return padded_batches(pairs, lambda pair: len(pair.window), words)
 
 
 def _readings(pairs: Sequence[Pair], output: PairOutput) -> Iterator[Reading]:

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 from torch_geometric.nn import GCNConv, global_max_pool
-from torch_geometric.utils import to_dense_batch
 
 from . import trees
+from .lstm import BiLstm
 from .precision import uses_bfloat16
 from .pruning import Forest, Pruned, prune
 from .settings import PairSettings
@@ -34,28 +34,6 @@ class PairOutput(NamedTuple):
     logits: Tensor
     penalty: Tensor
     pruned: Pruned
-
-
-class BiLstm(nn.Module):
-    """Two LSTMs over right-padded rows. Packed sequences would miss the CPU's fused kernel."""
-
-    def __init__(self, input_width: int, width: int) -> None:
-        super().__init__()
-        self.forwards = nn.LSTM(input_width, width, batch_first=True)
-        self.backwards = nn.LSTM(input_width, width, batch_first=True)
-
-    def forward(self, words: Tensor, owners: Tensor) -> Tensor:
-        """(words, input width) to (words, 2 * width). owners: Each word's sequence, ascending."""
-        places, present = to_dense_batch(torch.arange(len(words), device=words.device), owners)
-        first, last = places[:, :1], places.amax(1, keepdim=True)
-        states = []
-        for lstm, order in ((self.forwards, places), (self.backwards, first + last - places)):
-            order = order * present
-            lstm.flatten_parameters()
-            output = lstm(F.embedding(order, words))[0].flatten(0, 1)
-            (filled,) = present.flatten().nonzero(as_tuple=True)
-            states.append(F.embedding(filled[order[present].argsort()], output))
-        return torch.cat(states, 1)
 
 
 class Gcn(nn.Module):
@@ -95,11 +73,9 @@ class PairNetwork(nn.Module):
     def forward(self, vectors: Tensor, batch: PairBatch) -> PairOutput:
         """vectors: (rows, input width), shared by all the pairs that read a word."""
         forest = batch.forest
-        # Only in training: pruning is a hard choice, which rounding would tie to the batch.
-        rounded = self.training and uses_bfloat16(self.settings.precision, vectors.device)
-        words = self._embed(vectors, batch, torch.bfloat16 if rounded else torch.float32)
-        with torch.autocast(vectors.device.type, torch.bfloat16, enabled=rounded):
-            states = self.lstm(words, forest.owners).float()
+        # cuDNN's fused kernel leaves nothing to gain from sharing.
+        read = self.read if self.training or vectors.is_cuda else self.read_shared
+        states = read(self.projection(self._drop(vectors)), batch)
         pruned = prune(forest, states, self.settings.pruning)
         (kept,) = pruned.kept.nonzero(as_tuple=True)
         renumbered = pruned.kept.cumsum(0) - 1
@@ -112,16 +88,28 @@ class PairNetwork(nn.Module):
         hidden = self.hidden(self._drop(self.norm(torch.cat(features, 1)))).relu()
         return PairOutput(self.output(hidden), self._penalty(states, forest, pooled), pruned)
 
-    def _embed(self, vectors: Tensor, batch: PairBatch, dtype: torch.dtype) -> Tensor:
+    def read(self, words: Tensor, batch: PairBatch) -> Tensor:
+        """The BiLSTM's state for each word of each pair."""
+        # Only in training: pruning is a hard choice, which rounding would tie to the batch.
+        rounded = self.training and uses_bfloat16(self.settings.precision, words.device)
+        dtype = torch.bfloat16 if rounded else torch.float32
+        parts = [F.embedding(rows, table.to(dtype)) for table, rows in self._inputs(words, batch)]
+        with torch.autocast(words.device.type, torch.bfloat16, enabled=rounded):
+            return self.lstm(torch.cat(parts, 1), batch.forest.owners).float()
+
+    def read_shared(self, words: Tensor, batch: PairBatch) -> Tensor:
+        return self.lstm.from_tables(self._inputs(words, batch), batch.forest.owners)
+
+    def _inputs(self, words: Tensor, batch: PairBatch) -> list[tuple[Tensor, Tensor]]:
+        """The three tables that make up the BiLSTM's input, each with the row of every word."""
         limit = self.settings.max_distance
         offsets = batch.offsets if self.settings.signed_distances else batch.offsets.abs()
         places = offsets.clamp(-limit, limit) + limit
-        parts = [
-            F.embedding(batch.rows, self.projection(self._drop(vectors)).to(dtype)),
-            self.trigger_distances(places[:, 0]),
-            self.candidate_distances(places[:, 1]),
+        return [
+            (words, batch.rows),
+            (self.trigger_distances.weight, places[:, 0]),
+            (self.candidate_distances.weight, places[:, 1]),
         ]
-        return torch.cat([part.to(dtype) for part in parts], 1)
 
     def _penalty(self, states: Tensor, forest: Forest, pooled: Tensor) -> Tensor:
         """How far the whole tree's pooled vector lies from the pruned tree's."""

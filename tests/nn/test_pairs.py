@@ -6,7 +6,8 @@ from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 
 from spacy_eae.layers.ot import make_pruning_settings
 from spacy_eae.nn import trees
-from spacy_eae.nn.pairs import BiLstm, Gcn, PairBatch, PairNetwork
+from spacy_eae.nn.lstm import BiLstm
+from spacy_eae.nn.pairs import Gcn, PairBatch, PairNetwork
 from spacy_eae.nn.pruning import Forest
 from spacy_eae.nn.settings import PairSettings
 
@@ -93,3 +94,11 @@ def test_the_shortcut_shows_the_classifier_the_two_lstm_states():
     network(torch.randn(9, 5), PairBatch(torch.arange(9), torch.zeros(9, 2).long(), forest))
     states, features = seen
     assert torch.equal(features[0, -32:], torch.cat([states[0], states[3]]))
+
+
+def test_sharing_the_input_products_changes_no_state():
+    network = PairNetwork(5, 3, papers_settings(signed_distances=True))
+    forest = Forest(PARENTS, OWNERS, torch.tensor([0, 6, 7]), torch.tensor([3, 6, 8]))
+    batch = PairBatch(torch.randint(4, (9,)), torch.randint(-9, 9, (9, 2)), forest)
+    words = torch.randn(4, 5)
+    torch.testing.assert_close(network.read_shared(words, batch), network.read(words, batch))
