@@ -5,7 +5,7 @@ import typer
 from .common import run_app
 from .convert import convert
 from .evaluate import evaluate
-from .extract import extract
+from .extract import ExtractCommand, extract
 from .init_config import init_config
 from .inspect import inspect
 from .score import score
@@ -17,7 +17,8 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
-for command in (extract, view, convert, inspect, init_config, evaluate, score):
+app.command(cls=ExtractCommand)(extract)
+for command in (view, convert, inspect, init_config, evaluate, score):
     app.command()(command)
 
 

@@ -1,15 +1,31 @@
+import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from ..errors import EAEError
-from ..extraction.run import run_extraction
+from ..extraction.ray_session import LOCAL
+from ..extraction.run import run_extraction, run_ray_extraction
 from ..extraction.sources import STANDARD_STREAM
 from ..extraction.worker import Job
 from ..pipelines import READY_MADE
 from .common import Encoder, GpuId, refuse_overwriting
+
+_RAY_ADDRESS = re.compile(rf"auto|{LOCAL}|.+:\d+|\w+://.*", re.IGNORECASE)
+
+
+class ExtractCommand(TyperCommand):
+    """Lets --ray go without its value, which typer has no means for."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        filled = [
+            f"--ray={LOCAL}" if word == "--ray" and not _RAY_ADDRESS.fullmatch(following) else word
+            for word, following in zip(args, [*args[1:], ""], strict=False)
+        ]
+        return super().parse_args(ctx, filled)
 
 
 def extract(
@@ -18,7 +34,10 @@ def extract(
         typer.Argument(metavar="IN", help="A text file, a folder of them, JSONL, or - for stdin."),
     ],
     output: Annotated[
-        Path, typer.Argument(metavar="OUT", help="A .jsonl, .spacy or .csv file, or - for stdout.")
+        Path,
+        typer.Argument(
+            metavar="OUT", help="A .jsonl, .spacy or .csv file, - for stdout, or --ray's folder."
+        ),
     ],
     pipeline: Annotated[
         str, typer.Option(help="A pipeline's folder or package; the ready-made one by default.")
@@ -34,17 +53,27 @@ def extract(
         bool, typer.Option("--explain", help="Keep the paths and words that ot_pruned_eae read.")
     ] = False,
     batch_size: Annotated[int, typer.Option(min=1, help="Documents in a batch.")] = 8,
-    n_process: Annotated[int, typer.Option(min=1, help="Processes, each with a pipeline.")] = 1,
+    n_process: Annotated[
+        int | None,
+        typer.Option(min=1, help="Processes, each with a pipeline: 1, or all that Ray can hold."),
+    ] = None,
     gpu_id: GpuId = -1,
     resume: Annotated[
         bool, typer.Option("--resume", help="Add only the documents that a JSONL output lacks.")
     ] = False,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="[ADDRESS]", help="Run on Ray: a local one, `auto` or HOST:PORT."),
+    ] = None,
 ) -> None:
     """Find the events in texts."""
     if output != STANDARD_STREAM:
         refuse_overwriting(output, source)
     job = Job(pipeline, encoder, threshold, trigger_threshold, explain, gpu_id)
-    counts = run_extraction(source, output, job, batch_size, n_process, resume)
+    if ray is None:
+        counts = run_extraction(source, output, job, batch_size, n_process or 1, resume)
+    else:
+        counts = run_ray_extraction(source, output, job, batch_size, n_process, ray.lower())
     summary = ", ".join(f"{counts[name]} {name}" for name in ("documents", "events", "arguments"))
     earlier = f", after {counts['resumed']} documents from before" if counts["resumed"] else ""
     print(f"{output}: {summary}{earlier}", file=sys.stderr)

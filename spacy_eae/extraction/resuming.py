@@ -4,7 +4,7 @@ import hashlib
 import json
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -15,19 +15,20 @@ from .sources import Item
 
 
 class Remainder(NamedTuple):
-    """The items to do, and the documents and bytes of the output that stay."""
+    """The items to do, the documents of the output that stay, and those bytes of each file."""
 
     items: Iterator[Item]
-    done: int = 0
-    kept_bytes: int = 0
+    done: int
+    kept_bytes: dict[Path, int]
 
 
-def remainder(items: Iterator[Item], output: Path) -> Remainder:
-    """Skip the items that `output` holds. If it holds any other, it is not this run's to extend."""
-    if not output.exists():
-        return Remainder(items)
-    unmatched, kept_bytes = _written(output)
+def remainder(items: Iterator[Item], output: Path, files: Sequence[Path]) -> Remainder:
+    """Skip the items that the output's files hold. If they hold others, it is not this run's."""
+    unmatched: Counter[bytes] = Counter()
+    kept_bytes = {file: _count_written(file, unmatched) for file in files}
     done = left = unmatched.total()
+    if not done:
+        return Remainder(items, done, kept_bytes)
     # On disk, since with the wrong output this comes to be the whole input.
     passed_over = tempfile.TemporaryFile("w+")  # noqa: SIM115
     while left:
@@ -46,8 +47,7 @@ def remainder(items: Iterator[Item], output: Path) -> Remainder:
     return Remainder(chain(_read_back(passed_over), items), done, kept_bytes)
 
 
-def _written(output: Path) -> tuple[Counter[bytes], int]:
-    keys: Counter[bytes] = Counter()
+def _count_written(output: Path, keys: Counter[bytes]) -> int:
     size = 0
     with output.open("rb") as file:
         for number, line in enumerate(file, 1):
@@ -56,7 +56,7 @@ def _written(output: Path) -> tuple[Counter[bytes], int]:
                 with located(f"{output}, line {number}"):
                     keys.update(map(_key, parsed_line(line)))
                 size += len(line)
-    return keys, size
+    return size
 
 
 def _key(record: Any) -> bytes:

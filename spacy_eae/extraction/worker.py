@@ -53,6 +53,11 @@ class Worker:
         self.for_given_triggers = [name for name in nlp.pipe_names if name not in finders]
 
     def __call__(self, items: Sequence[Item]) -> list[Outcome]:
+        # Or else the vocab would keep every word of an archive.
+        with self.nlp.memory_zone():
+            return self._outcomes(items)
+
+    def _outcomes(self, items: Sequence[Item]) -> list[Outcome]:
         docs: dict[int, Doc] = {}
         outcomes: dict[int, Outcome] = {}
         for i, item in enumerate(items):
@@ -67,7 +72,7 @@ class Worker:
             if len(items) == 1:
                 return [Outcome(error=f"{items[0].place}: {error}")]
             # One at a time, so that the Doc at fault does not cost its batch.
-            outcomes |= {i: self([items[i]])[0] for i in docs}
+            outcomes |= {i: self._outcomes([items[i]])[0] for i in docs}
         return [outcomes[i] for i in range(len(items))]
 
     def _doc(self, item: Item) -> Doc:

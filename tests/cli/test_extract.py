@@ -14,6 +14,7 @@ from support import NAMED, RECORDS, answers, gold_docs, record, write_jsonl
 import spacy_eae
 from spacy_eae.errors import EAEWarning
 from spacy_eae.extraction.outputs import write_outcomes
+from spacy_eae.extraction.sources import Item
 from spacy_eae.extraction.worker import Job, Outcome, Worker
 from spacy_eae.pipeline.hmp import HmpArgumentExtractor
 
@@ -229,3 +230,13 @@ def test_explanations_reach_the_page_through_jsonl(run, saved_ot):
     assert [word.text for word in argument.explanation.path] == ["shelled", "Rebels"]
     run("view out.jsonl out.html")
     assert '<bdi class="path">Rebels</bdi>' in Path("out.html").read_text(encoding="utf-8")
+
+
+def test_a_worker_keeps_none_of_the_words_it_has_read(saved_whole):
+    worker = Worker(Job(str(saved_whole)))
+    sizes = set()
+    for word in ("Korvale", "Ostrand", "Vessary"):
+        (outcome,) = worker([Item("", {"text": TEXT.replace("the town", word)})])
+        assert word in outcome.record["text"] and outcome.record["events"]
+        sizes.add((len(worker.nlp.vocab), len(list(worker.nlp.vocab.strings))))
+    assert len(sizes) == 1
