@@ -16,6 +16,9 @@ from .attention import BLOCK, CrossAttention, Packing
 from .families import family_of
 from .linear import frozen_linear
 
+# Widened states of more rows leave the CPU's cache, and are paged in anew for every layer.
+ROWS_IN_CACHE = 512
+
 
 class FrozenLayer:
     def __init__(self, layer: nn.Module, config: Any, number_format: str) -> None:
@@ -35,7 +38,9 @@ class FrozenLayer:
         return self.norm(states + self.output(_attention(query, key, value, self.heads, packing)))
 
     def feed_forward(self, states: Tensor) -> Tensor:
-        return self.last_norm(states + self.narrow(self.activation(self.widen(states))))
+        parts = (states,) if states.is_cuda else states.split(ROWS_IN_CACHE)
+        changes = [self.narrow(self.activation(self.widen(part))) for part in parts]
+        return self.last_norm(states + torch.cat(changes))
 
 
 class FrozenCross:

@@ -40,13 +40,14 @@ class Int8Linear:
         rounded = (weight / self.steps[:, None]).round()
         self.weight = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
         self.zero_points = torch.zeros(len(weight), dtype=torch.long)
-        self.offsets = torch.stack([rounded.sum(1) * self.steps, bias])
+        self.sums, self.bias = rounded.sum(1) * self.steps, bias
 
     def __call__(self, rows: Tensor) -> Tensor:
         low, high = rows.amin(1, keepdim=True), rows.amax(1, keepdim=True)
         step = (high - low).clamp(min=1e-12) / INPUT_STEPS
-        rounded = torch.addcmul(0.5 - low / step, rows, 1 / step).to(torch.uint8)
-        return self.product(rounded).mul_(step).addmm_(F.pad(low, (0, 1), value=1.0), self.offsets)
+        # By way of 16 bits, as torch's direct cast is five times slower.
+        rounded = (rows * (1 / step)).add_(0.5 - low / step).short().byte()
+        return self.product(rounded).mul_(step).addcmul_(low, self.sums).add_(self.bias)
 
     def product(self, rounded: Tensor) -> Tensor:
         return torch.ops.onednn.qlinear_pointwise(

@@ -18,9 +18,9 @@ def uses_bfloat16(precision: str, device: torch.device) -> bool:
 
 def prediction_format(precision: str, device: torch.device) -> str:
     """One of "int8", "bfloat16" and "float32". Our int8 needs an x86 CPU with AVX2."""
-    has_int8 = device.type == "cpu" and torch.cpu.get_capabilities().get("avx2", False)
-    if precision == "int8" and has_int8:
+    units = torch.cpu.get_capabilities() if device.type == "cpu" else {}
+    # AMX multiplies bfloat16 so fast that rounding the inputs would eat most of int8's gain.
+    wants_int8 = precision == "int8" or (precision == "auto" and not units.get("amx_bf16"))
+    if wants_int8 and units.get("avx2"):
         return "int8"
-    if uses_bfloat16(precision, device):
-        return "bfloat16"
-    return "int8" if precision == "auto" and has_int8 else "float32"
+    return "bfloat16" if uses_bfloat16(precision, device) else "float32"

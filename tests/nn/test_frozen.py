@@ -77,7 +77,8 @@ def test_int8_is_close_at_any_scale_overflows_nowhere_and_ignores_the_batch():
     [
         ([], "float32 float32 bfloat16 float32"),
         (["avx2"], "int8 int8 bfloat16 float32"),
-        (["avx2", "avx512_bf16"], "bfloat16 int8 bfloat16 float32"),
+        (["avx2", "avx512_bf16"], "int8 int8 bfloat16 float32"),
+        (["avx2", "avx512_bf16", "amx_bf16"], "bfloat16 int8 bfloat16 float32"),
     ],
 )
 def test_the_number_format_follows_the_cpu(monkeypatch, units, formats):
