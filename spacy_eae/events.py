@@ -128,7 +128,8 @@ def gold_triggers(doc: Doc) -> list[Mention] | None:
 
 def anchor_triggers(doc: Doc) -> None:
     """Let triggers that another component wrote survive retokenizing, as ours do."""
-    doc.spans[TRIGGERS_KEY] = AnchoredGroup.of(doc.spans[TRIGGERS_KEY])
+    if not isinstance(triggers := doc.spans[TRIGGERS_KEY], AnchoredGroup):
+        doc.spans[TRIGGERS_KEY] = AnchoredGroup.of(triggers)
 
 
 def mention_of(span: Span, label: str, score: float | None = None) -> Mention:

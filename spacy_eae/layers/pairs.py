@@ -11,7 +11,6 @@ from spacy.tokens import Doc, Span
 from ..dep_tree import joined
 from ..nn.pairs import PairBatch
 from ..nn.pruning import Forest
-from ..nn.trees import depths
 from ..sentences import sentence_numbers
 
 Range = tuple[int, int]
@@ -97,10 +96,16 @@ class TreeCutter:
             first = max(first, int(numbers.searchsorted(earliest)))
             end = min(end, int(numbers.searchsorted(latest, side="right")))
         heads = _cut(self.heads, slice(first, end))
-        own_depths = depths(torch.from_numpy(heads)).numpy()
-        return TreeWindow(
-            first, heads, own_depths, self.rows[first:end], (trigger.start, trigger.end)
-        )
+        span = (trigger.start, trigger.end)
+        return TreeWindow(first, heads, _depths(heads), self.rows[first:end], span)
+
+
+def _depths(heads: numpy.ndarray) -> numpy.ndarray:
+    """As `trees.depths`, which costs several times as much on one small tree."""
+    steps = (heads != numpy.arange(len(heads))).astype("int64")
+    while (further := steps[heads]).any():
+        steps, heads = steps + further, heads[heads]
+    return steps
 
 
 def _cut(heads: numpy.ndarray, part: slice) -> numpy.ndarray:
