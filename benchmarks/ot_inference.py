@@ -8,7 +8,7 @@ import numpy
 from spacy.tokens import Doc
 
 from spacy_eae.inputs import answer, question
-from spacy_eae.layers import frozen
+from spacy_eae.layers import encoding
 from spacy_eae.scoring import score_docs
 
 from .inputs import OT, Inputs
@@ -33,7 +33,7 @@ def measure(inputs: Inputs) -> Figures:
     pipe: Any = nlp.get_pipe(OT)
     _run(pipe, docs[:4], gold[:4], 4)
     ours = _run(pipe, docs, gold, nlp.batch_size)
-    with patch.object(frozen, "uses_bfloat16", return_value=False):
+    with patch.object(encoding, "uses_bfloat16", return_value=False):
         if cache := pipe.model.get_ref("tok2vec").attrs.get("cache"):
             # Spares the second baseline its encoding.
             cache.is_open = True

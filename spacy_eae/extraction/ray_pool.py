@@ -7,6 +7,7 @@ and a batch that Ray runs again after a worker's death is still written once.
 import json
 import logging
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -81,6 +82,8 @@ def _configure(context: Any) -> None:
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)
+    # It is about max_task_retries, without which a batch that kills its worker is run for ever.
+    warnings.filterwarnings("ignore", "`ray_remote_args` is deprecated")
 
 
 class RayWorker:

@@ -2,21 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy
-import torch
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Model, PyTorchShim, deserialize_attr, serialize_attr
+from thinc.api import Model, deserialize_attr, serialize_attr
 from thinc.types import Floats2d
 
 from ..errors import EAEError, warn
-from ..nn.precision import uses_bfloat16
 from .batching import padded_batches
+from .encoding import encoding
 
 WORDS_PER_PASS = 1024
 
@@ -87,7 +85,7 @@ def _forward(model: Tok2Vec, docs: list[Doc], is_train: bool) -> tuple[list[Any]
     keys = [_key(doc) for doc in docs]
     found = {key: cache.vectors[key] for key in keys if key in cache.vectors}
     missing = {key: doc for key, doc in zip(keys, docs, strict=True) if key not in found}
-    with _at_precision(model, cache.precision):
+    with encoding(model, cache.precision):
         for batch in padded_batches(list(missing), lambda key: len(missing[key]), WORDS_PER_PASS):
             encoded = _encode(model.layers[0], [missing[key] for key in batch])
             for key, vectors in zip(batch, encoded, strict=True):
@@ -105,19 +103,3 @@ def _encode(tok2vec: Tok2Vec, docs: Sequence[Doc]) -> list[Floats2d]:
 
 def _key(doc: Doc) -> bytes:
     return hashlib.blake2b(json.dumps([token.text_with_ws for token in doc]).encode()).digest()
-
-
-@contextmanager
-def _at_precision(model: Model, precision: str) -> Iterator[None]:
-    """thinc autocasts on CUDA only, and cannot convert bfloat16 output."""
-    with ExitStack() as stack:
-        if uses_bfloat16(precision, torch.device("cpu")):
-            stack.enter_context(torch.autocast("cpu", torch.bfloat16))
-            for shim in (shim for node in model.walk() for shim in node.shims):
-                if isinstance(shim, PyTorchShim):
-                    stack.enter_context(shim._model.register_forward_hook(_as_float32))
-        yield
-
-
-def _as_float32(module: torch.nn.Module, inputs: Any, output: Any) -> Any:
-    return torch.utils._pytree.tree_map_only(torch.Tensor, torch.Tensor.float, output)

@@ -20,7 +20,7 @@ from support import answers
 from thinc.api import fix_random_seed
 
 from spacy_eae.errors import EAEError, EAEWarning
-from spacy_eae.layers import frozen
+from spacy_eae.layers import encoding, frozen
 from spacy_eae.pipelines import load_pipeline
 
 UPSTREAMS = ["tok2vec", "transformer"]
@@ -108,6 +108,20 @@ def test_a_frozen_transformer_encodes_each_text_once(encoder, encoded, precision
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
         assert has_overfitted(copy)
         assert not copy.get_pipe(OT).model.get_ref("tok2vec").attrs["cache"].vectors
+
+
+def test_a_long_docs_spans_are_encoded_a_few_at_a_time(encoder, monkeypatch):
+    nlp = with_frozen(encoder, precision="float32")
+    train_ot(nlp, 0)
+    tok2vec, sizes = nlp.get_pipe(OT).model.get_ref("tok2vec"), []
+    (shim,) = (shim for node in tok2vec.walk() for shim in node.shims)
+    shim._model.embeddings.register_forward_hook(lambda _, __, out: sizes.append(len(out)))
+    doc = nlp.make_doc(" ".join(doc.text for doc in questions(nlp) * 8))
+    (at_once,) = tok2vec.layers[0].predict([doc])
+    spans = sizes.pop()
+    monkeypatch.setattr(encoding, "PIECES_PER_PASS", 1)
+    numpy.testing.assert_allclose(tok2vec.predict([doc])[0], at_once, atol=0.005)
+    assert sizes == [1] * spans and spans > 2
 
 
 def test_the_cache_changes_no_result_and_has_a_limit(encoder, encoded):
