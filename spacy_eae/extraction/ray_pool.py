@@ -10,11 +10,13 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import pyarrow
 import ray
 import torch
+from spacy.util import minibatch
 
 from ..errors import EAEError, show_plain_warnings
 from .sources import Item
@@ -23,6 +25,7 @@ from .worker import Job, Outcome, Worker
 # A worker holds about 2 GB, and most machines have at least that for two cores.
 CORES_PER_WORKER = 2
 RETRIES = 3
+MAX_BATCHES_PER_BLOCK = 16
 
 
 def run_on_ray(
@@ -30,7 +33,8 @@ def run_on_ray(
 ) -> Iterator[list[Outcome]]:
     """workers: By default, as many as the cluster has cores for, or GPUs if the job uses those."""
     # Ray's object store spills to disk, so this does not hold the input in memory.
-    blocks = [ray.put(pyarrow.table({"json": [json.dumps(batch)]})) for batch in batches]
+    rows = minibatch(map(json.dumps, batches), _block_sizes())
+    blocks = [ray.put(pyarrow.table({"json": own})) for own in rows]
     gpus = int(job.gpu_id >= 0)
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
     workers, cores = share_out(nodes, workers, len(blocks), bool(gpus))
@@ -76,6 +80,11 @@ def share_out(
     while room(cores + 1) >= workers:
         cores += 1
     return workers, cores
+
+
+def _block_sizes() -> Iterator[int]:
+    """Small blocks spread a small input over all workers, but each takes Ray 6 ms to set up."""
+    return (min(MAX_BATCHES_PER_BLOCK, 1 + number // 100) for number in count())
 
 
 def _configure(context: Any) -> None:

@@ -111,7 +111,9 @@ def test_a_frozen_transformer_encodes_each_text_once(encoder, encoded, precision
 
 
 def test_a_long_docs_spans_are_encoded_a_few_at_a_time(encoder, monkeypatch):
-    nlp = with_frozen(encoder, precision="float32")
+    getter = {"@span_getters": "spacy-transformers.strided_spans.v1", "window": 16, "stride": 12}
+    inner = transformer_config(encoder) | {"get_spans": getter}
+    nlp = with_frozen(encoder, precision="float32", tok2vec=inner)
     train_ot(nlp, 0)
     tok2vec, sizes = nlp.get_pipe(OT).model.get_ref("tok2vec"), []
     (shim,) = (shim for node in tok2vec.walk() for shim in node.shims)
