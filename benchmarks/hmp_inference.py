@@ -1,6 +1,7 @@
 """HMP's `nlp.pipe` on WikiEvents, with gold triggers."""
 
 from collections.abc import Sequence
+from statistics import median_low
 from typing import Any, NamedTuple
 
 import torch
@@ -16,6 +17,9 @@ from .inputs import HMP, Inputs
 from .measuring import Figures, product_peak, running, time_inside
 from .papers_hmp import merge_adapters, papers_way
 
+# Our runs are short enough for a busy moment to spoil one.
+REPEATS = 3
+
 
 class Run(NamedTuple):
     seconds: float
@@ -28,7 +32,7 @@ def measure(inputs: Inputs) -> Figures:
     runs = {}
     for name, precision in (("default", "auto"), ("float32", "float32")):
         nlp = inputs.extractor(precision)
-        runs[name] = _run(nlp, dev), _run(nlp, test)
+        runs[name] = _run(nlp, dev), median_low(_run(nlp, test) for _ in range(REPEATS))
     operations = _operations(nlp.get_pipe(HMP), test)
     merge_adapters(nlp.get_pipe(HMP)._network)  # type: ignore[attr-defined]
     with papers_way():

@@ -1,6 +1,8 @@
 """Loading the pipeline that a command names, and telling what its components do."""
 
 import configparser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from .events import TRIGGERS_KEY
 from .saved_transformers import check_components
 
 READY_MADE = "spacy_eae"
+OURS = "spacy_eae."
 
 
 def blank(lang: str) -> Language:
@@ -28,10 +31,30 @@ def load_pipeline(name: str, encoder: Path | None = None, **options: Any) -> Lan
         return load(encoder=encoder, **options)
     if encoder is not None:
         raise EAEError(f"--encoder is for the ready-made pipeline; '{name}' holds its own.")
-    try:
+    with _loading(name):
         if (folder := pipeline_folder(name)) is not None:
             check_components(folder, saved_components(folder))
         return spacy.load(name, **options)
+
+
+def float32_overrides(name: str) -> dict[str, str]:
+    """The `config` for `load_pipeline` that sets every `precision` of our models."""
+    if (folder := pipeline_folder(name)) is None:
+        return {}
+    with _loading(name):
+        settings = spacy.util.dict_to_dot({"components": saved_components(folder)})
+    return {
+        key: "float32"
+        for key in settings
+        if key.endswith(".precision")
+        and settings.get(key.removesuffix("precision") + "@architectures", "").startswith(OURS)
+    }
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    try:
+        yield
     except EAEError:
         raise
     except (OSError, ValueError, KeyError, configparser.Error) as error:

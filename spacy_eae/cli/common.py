@@ -20,6 +20,9 @@ EmptyIsUnannotated = Annotated[
     typer.Option("--empty-is-unannotated", help="An empty .ann file means not yet labelled."),
 ]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
+Float32 = Annotated[
+    bool, typer.Option("--float32", help="Predict in float32: slower, and with no rounding.")
+]
 Encoder = Annotated[
     Path | None,
     typer.Option(help="A folder with the ready-made pipeline's base encoder, in place of the hub."),

@@ -12,7 +12,7 @@ from ..extraction.run import run_extraction, run_ray_extraction
 from ..extraction.sources import STANDARD_STREAM
 from ..extraction.worker import Job
 from ..pipelines import READY_MADE
-from .common import Encoder, GpuId, refuse_overwriting
+from .common import Encoder, Float32, GpuId, refuse_overwriting
 
 _RAY_ADDRESS = re.compile(rf"auto|{LOCAL}|.+:\d+|\w+://.*", re.IGNORECASE)
 
@@ -65,11 +65,12 @@ def extract(
         str | None,
         typer.Option(metavar="[ADDRESS]", help="Run on Ray: a local one, `auto` or HOST:PORT."),
     ] = None,
+    float32: Float32 = False,
 ) -> None:
     """Find the events in texts."""
     if output != STANDARD_STREAM:
         refuse_overwriting(output, source)
-    job = Job(pipeline, encoder, threshold, trigger_threshold, explain, gpu_id)
+    job = Job(pipeline, encoder, threshold, trigger_threshold, explain, gpu_id, float32=float32)
     if ray is None:
         counts = run_extraction(source, output, job, batch_size, n_process or 1, resume)
     else:

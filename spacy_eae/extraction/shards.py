@@ -51,6 +51,7 @@ def _check_settings(path: Path, job: Job, has_output: bool) -> None:
         "--threshold": job.threshold,
         "--trigger-threshold": job.trigger_threshold,
         "--explain": job.explain,
+        "--float32": job.float32,
     }
     if has_output and path.exists():
         for _, earlier in json_lines(path):
