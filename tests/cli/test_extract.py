@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -240,3 +241,14 @@ def test_a_worker_keeps_none_of_the_words_it_has_read(saved_whole):
         assert word in outcome.record["text"] and outcome.record["events"]
         sizes.add((len(worker.nlp.vocab), len(list(worker.nlp.vocab.strings))))
     assert len(sizes) == 1
+
+
+def test_float32_overrules_every_components_precision(run, extract, saved_whole):
+    shutil.copytree(saved_whole, "rounding")
+    config = Path("rounding/config.cfg")
+    config.write_text(config.read_text().replace('"float32"', '"bfloat16"'))
+    write_jsonl(Path("in.jsonl"), RAW)
+    exact = extract("in.jsonl -")
+    assert run("extract in.jsonl - --pipeline rounding") != exact
+    assert run("extract in.jsonl - --pipeline rounding --float32") == exact
+    assert "Cannot load" in run("extract in.jsonl - --pipeline missing --float32")
