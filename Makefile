@@ -10,7 +10,7 @@ WORKFLOW ?= all
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: run test lint package setup
+.PHONY: run test lint benchmark package setup
 
 run: setup
 	$(BIN)/python -m spacy project run $(WORKFLOW) . $(VARS)
@@ -22,6 +22,9 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+benchmark: setup
+	$(BIN)/python -m benchmarks
 
 package: setup
 	$(BIN)/python -m spacy project run package . $(VARS)
