@@ -11,7 +11,6 @@ from torch.nn import functional as F
 Linear = Callable[[Tensor], Tensor]
 
 # Without VNNI, a CPU adds two byte products in 16 bits, which weights of 8 bits would overflow.
-# Seven everywhere give every CPU the same results.
 WEIGHT_STEPS = 63
 INPUT_STEPS = 255
 
