@@ -59,7 +59,8 @@ def measure(inputs: Inputs) -> Figures:
 
 
 def _run(pipe: Any, parsed: Sequence[Doc], gold: Sequence[Doc], batch_size: int) -> Run:
-    docs, labels, links = [doc.copy() for doc in parsed], [], pipe._links
+    docs, links = [doc.copy() for doc in parsed], pipe._links
+    labels: list[int] = []
 
     def keep_labels(readings: Sequence[Any], *others: Any) -> Any:
         labels.extend(reading.logits.argmax() for reading in readings)

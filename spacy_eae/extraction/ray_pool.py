@@ -40,7 +40,7 @@ def run_on_ray(
     workers, cores = share_out(nodes, workers, len(blocks), bool(gpus))
     _configure(ray.data.DataContext.get_current())
     answers = ray.data.from_arrow_refs(blocks).map(
-        RayWorker,  # type: ignore[arg-type]
+        RayWorker,
         # Ray shows a worker only its own GPU.
         fn_constructor_args=(replace(job, gpu_id=0 if gpus else -1), cores),
         compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=2),
@@ -50,7 +50,7 @@ def run_on_ray(
     )
     try:
         for table in answers.iter_batches(batch_size=None, prefetch_batches=0):
-            for answer in map(json.loads, table["json"]):  # type: ignore[index]
+            for answer in map(json.loads, table["json"]):
                 if isinstance(answer, str):
                     raise EAEError(answer)
                 yield [Outcome(record, error=error) for record, error in answer]

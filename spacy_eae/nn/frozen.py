@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers.activations import get_activation
 
-from .attention import BLOCK, CrossAttention, Packing
+from .attention import BLOCK, Packing
 from .families import family_of
 from .linear import frozen_linear
 
@@ -44,7 +44,7 @@ class FrozenLayer:
 
 
 class FrozenCross:
-    def __init__(self, cross: CrossAttention, number_format: str) -> None:
+    def __init__(self, cross: Any, number_format: str) -> None:
         self.heads, self.norm = cross.heads, cross.norm
         self.query = frozen_linear(number_format, cross.query)
         self.memory = frozen_linear(number_format, cross.key, cross.value)

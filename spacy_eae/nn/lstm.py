@@ -63,9 +63,9 @@ def _steps(lstm: nn.LSTM, tables: Sequence[Tensor], steps: Sequence[Tensor]) -> 
         torch.mm(table, weight.T, out=part)
     parts[-1].add_(sum(biases))
     state = cell = inputs.new_zeros(len(steps[0]), lstm.hidden_size)
-    states, state_weight = [], state_weight.T.contiguous()
+    states, recurrent = [], state_weight.T.contiguous()
     for rows in steps:
-        gates = F.embedding_bag(rows, inputs, mode="sum").addmm_(state[: len(rows)], state_weight)
+        gates = F.embedding_bag(rows, inputs, mode="sum").addmm_(state[: len(rows)], recurrent)
         new = gates.chunk(4, dim=1)[2].tanh()
         enter, keep, _, show = gates.sigmoid_().chunk(4, dim=1)
         cell = new.mul_(enter).addcmul_(keep, cell[: len(rows)])
