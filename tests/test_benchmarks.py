@@ -69,7 +69,7 @@ def test_the_ot_baseline_solves_each_pair_alone_and_gives_our_answers(trained_ot
     doc = questions(trained_ot)[0]
     with papers_ot.papers_way():
         assert answers([trained_ot(doc)]) == answers(parsed_gold(trained_ot)[:1])
-    assert len(solved) == len(doc.spans["candidates"])
+    assert len(solved) == len({span.text for span in doc.spans["candidates"]})
 
 
 def test_the_command_writes_its_figures(nlp, saved_whole, saved_ot, tmp_path, monkeypatch):

@@ -239,7 +239,8 @@ def test_a_worker_keeps_none_of_the_words_it_has_read(saved_whole):
     for word in ("Korvale", "Ostrand", "Vessary"):
         (outcome,) = worker([Item("", {"text": TEXT.replace("the town", word)})])
         assert word in outcome.record["text"] and outcome.record["events"]
-        sizes.add((len(worker.nlp.vocab), len(list(worker.nlp.vocab.strings))))
+        # len(vocab) is a count that spaCy never lowers.
+        sizes.add((len(list(worker.nlp.vocab)), len(list(worker.nlp.vocab.strings))))
     assert len(sizes) == 1
 
 
