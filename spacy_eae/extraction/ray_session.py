@@ -4,6 +4,7 @@ import logging
 import os
 import secrets
 import site
+import socket
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,6 +15,7 @@ from unittest.mock import patch
 from ..errors import EAEError
 
 LOCAL = "local"
+SECONDS_TO_CONNECT = 10
 
 
 def check_ray(address: str) -> None:
@@ -39,11 +41,19 @@ def ray_session(address: str) -> Iterator[None]:
         import ray
 
         try:
+            _knock(address)
             ray.init(address, logging_level=logging.ERROR, **options)
-        except (ConnectionError, ValueError, ray.exceptions.RayError) as error:
+        except (OSError, OverflowError, ValueError, ray.exceptions.RayError) as error:
             raise EAEError(f"Cannot use Ray at '{address}': {error}") from None
         stack.callback(ray.shutdown)
         yield
+
+
+def _knock(address: str) -> None:
+    """Ray would go on trying a wrong address for minutes."""
+    host, _, port = address.rpartition(":")
+    if host:
+        socket.create_connection((host.strip("[]"), int(port)), SECONDS_TO_CONNECT).close()
 
 
 def private_environment(home: Path) -> dict[str, str]:

@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -103,9 +104,12 @@ def cluster(expected, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     flags = f"--head --port {port} --num-cpus 1 --include-dashboard false --disable-usage-stats"
-    with started("ray.scripts.scripts", "start", "--block", *flags.split()) as head:
-        wait_until(lambda: "Ray runtime started" in Path("log").read_text(), head)
-        yield f"127.0.0.1:{port}"
+    # Or else the killed head's address would stay behind for the next `--ray auto`.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        monkeypatch.setenv("RAY_TMPDIR", folder)
+        with started("ray.scripts.scripts", "start", "--block", *flags.split()) as head:
+            wait_until(lambda: "Ray runtime started" in Path("log").read_text(), head)
+            yield f"127.0.0.1:{port}"
 
 
 def test_a_rerun_on_a_cluster_finishes_what_a_killed_driver_left(cluster, expected, saved_whole):
@@ -123,3 +127,11 @@ def test_a_rerun_on_a_cluster_finishes_what_a_killed_driver_left(cluster, expect
     log = Path("log").read_text()
     assert f"after {len(done.splitlines())} documents from before" in log
     assert log.count("Loaded the pipeline; threads: 1") == 1
+
+
+def test_an_address_where_nothing_listens_is_refused(run, saved):
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        printed = run(f"extract gold.jsonl out --pipeline {saved} --ray {address}")
+    assert f"Cannot use Ray at '{address}'" in printed and "refused" in printed
