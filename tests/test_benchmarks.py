@@ -15,7 +15,7 @@ from benchmarks.__main__ import main
 from spacy_eae.errors import EAEError
 from spacy_eae.events import stored_triggers
 from spacy_eae.layers.table import collate
-from spacy_eae.nn import frozen
+from spacy_eae.nn import attention, frozen
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_the_operations_counted_are_those_of_prediction(adapted, monkeypatch):
 
     done, frozen_linear = [], frozen.frozen_linear
     monkeypatch.setattr(frozen, "frozen_linear", counting)
-    monkeypatch.setattr(frozen, "BLOCK", 1)
+    monkeypatch.setattr(attention, "BLOCK", 1)
     for _ in ("with the prompts", "and without"):
         done.clear()
         list(adapted.pipe(inputs(adapted)))

@@ -28,7 +28,7 @@ def in_blocks(states: Tensor) -> Tensor:
     The CPU's bfloat16 backend compiles and caches a kernel for each shape. Were every batch of a
     new length, that would fragment the heap until training took half as long again.
     """
-    return F.pad(states, (0, 0, 0, -states.shape[1] % BLOCK))
+    return F.pad(states, (0, 0, 0, -states.shape[-2] % BLOCK))
 
 
 def packed_attention(

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers.activations import get_activation
 
-from .attention import BLOCK, Packing
+from .attention import Packing, in_blocks
 from .families import family_of
 from .linear import frozen_linear
 
@@ -57,7 +57,7 @@ class FrozenCross:
 
 
 def run_frozen(layers: Sequence[FrozenLayer], states: Tensor, lengths: Sequence[int]) -> Tensor:
-    states = _in_blocks(states)
+    states = in_blocks(states)
     for layer in layers:
         states = layer.feed_forward(layer.attend(states, Packing(lengths, lengths)))
     return states[: sum(lengths)]
@@ -71,15 +71,11 @@ def run_frozen_table(
     lengths: Sequence[int],
 ) -> Tensor:
     cells = [len(mask) for mask in masks]
-    table, text = _in_blocks(table), _in_blocks(text)
+    table, text = in_blocks(table), in_blocks(text)
     for layer, cross in layers:
         table = layer.attend(table, Packing(cells, cells, masks))
         table = layer.feed_forward(cross(table, text, Packing(cells, lengths)))
     return table[: sum(cells)]
-
-
-def _in_blocks(states: Tensor) -> Tensor:
-    return F.pad(states, (0, 0, 0, -len(states) % BLOCK))
 
 
 def _attention(query: Tensor, key: Tensor, value: Tensor, heads: int, packing: Packing) -> Tensor:

@@ -12,7 +12,7 @@ PromptIds = tuple[int, ...]
 
 
 class FrozenTransformer:
-    """Its states are packed as a SplitTransformer's are. It encodes each prompt once."""
+    """Its states are (pieces of all sequences, width). It encodes each prompt once."""
 
     def __init__(self, source: SplitTransformer, number_format: str) -> None:
         layers = [FrozenLayer(own, source.base.config, number_format) for own in source.layers]
@@ -29,13 +29,13 @@ class FrozenTransformer:
         states = run_frozen(self.lower, self.embed(torch.cat([ids, new_ids]), sizes)[0], sizes)
         text, *encoded = states.split([len(ids), *map(len, new)])
         self.prompts.update(zip(new, map(torch.clone, encoded), strict=True))
-        return torch.cat([text, *(self.prompts[prompt] for prompt in prompts)])[None]
+        return torch.cat([text, *(self.prompts[prompt] for prompt in prompts)])
 
     def decode_text(self, text: Tensor, lengths: Sequence[int]) -> Tensor:
-        return run_frozen(self.upper, text[0], lengths)[None]
+        return run_frozen(self.upper, text, lengths)
 
     def decode_table(
         self, table: Tensor, masks: Sequence[Tensor], text: Tensor, lengths: Sequence[int]
     ) -> Tensor:
         layers = list(zip(self.upper, self.cross, strict=True))
-        return run_frozen_table(layers, table[0], masks, text[0], lengths)[None]
+        return run_frozen_table(layers, table, masks, text, lengths)

@@ -104,11 +104,11 @@ class HmpNetwork(AdaptedNetwork):
     def predict(self, batch: Batch) -> Output:
         lengths, frozen = batch.window_lengths, self.frozen
         encoded = frozen.encode(batch.ids[: sum(lengths)], lengths, batch.prompts)
-        table, contrasts = self.start_table(encoded[0], batch)
-        text = encoded[:, : sum(lengths)]
-        table = frozen.decode_table(table[None], batch.masks, text, lengths)
+        table, contrasts = self.start_table(encoded, batch)
+        text = encoded[: sum(lengths)]
+        table = frozen.decode_table(table, batch.masks, text, lengths)
         text = frozen.decode_text(text, lengths)
-        return self._select(table[0, batch.slots] + contrasts, text[0], batch)
+        return self._select(table[batch.slots] + contrasts, text, batch)
 
     def start_table(self, encoded: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         """The cells as they enter the decoder, and what is added to the slots as they leave it."""
