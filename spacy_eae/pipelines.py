@@ -24,7 +24,11 @@ def blank(lang: str) -> Language:
         raise EAEError(f"Cannot use the language '{lang}': {error}") from None
 
 
-def load_pipeline(name: str, encoder: Path | None = None, **options: Any) -> Language:
+def load_pipeline(
+    name: str, encoder: Path | None = None, *, float32: bool = False, **options: Any
+) -> Language:
+    if float32:
+        options["config"] = options.get("config", {}) | _float32_overrides(name)
     if name == READY_MADE:
         from .ready_made import load
 
@@ -37,8 +41,8 @@ def load_pipeline(name: str, encoder: Path | None = None, **options: Any) -> Lan
         return spacy.load(name, **options)
 
 
-def float32_overrides(name: str) -> dict[str, str]:
-    """The `config` for `load_pipeline` that sets every `precision` of our models."""
+def _float32_overrides(name: str) -> dict[str, str]:
+    """The `config` that sets every `precision` of our models."""
     if (folder := pipeline_folder(name)) is None:
         return {}
     with _loading(name):

@@ -5,7 +5,7 @@ import typer
 
 from ..corpora.evaluation import score_pipeline, set_decoding
 from ..gpu import use_gpu
-from ..pipelines import float32_overrides, load_pipeline
+from ..pipelines import load_pipeline
 from .common import AsJson, Encoder, Float32, Gold, GpuId, Parser, ScoresFile, refuse_overwriting
 from .tables import show_scores
 
@@ -32,7 +32,7 @@ def evaluate(
     """Score a pipeline's arguments on gold triggers, and end to end if it finds triggers."""
     refuse_overwriting(output, gold, Path(pipeline, "meta.json"), Path(pipeline, "config.cfg"))
     use_gpu(gpu_id)
-    nlp = load_pipeline(pipeline, encoder, config=float32_overrides(pipeline) if float32 else {})
+    nlp = load_pipeline(pipeline, encoder, float32=float32)
     if decoding is not None:
         set_decoding(nlp, decoding)
     show_scores(score_pipeline(nlp, gold, parser, raw_text), as_json, output)

@@ -12,7 +12,7 @@ from ..errors import EAEError, located
 from ..events import stored_events
 from ..gpu import use_gpu
 from ..inputs import answer
-from ..pipelines import extractors, float32_overrides, load_pipeline, trigger_finders
+from ..pipelines import extractors, load_pipeline, trigger_finders
 from ..records import from_record, to_record, unknown_keys
 from ..startup import loading_for_good
 from .sources import Item
@@ -42,9 +42,8 @@ class Worker:
     def __init__(self, job: Job) -> None:
         use_gpu(job.gpu_id)
         self.keep_docs = job.keep_docs
-        config = float32_overrides(job.pipeline) if job.float32 else {}
         with loading_for_good():
-            self.nlp = nlp = load_pipeline(job.pipeline, job.encoder, config=config)
+            self.nlp = nlp = load_pipeline(job.pipeline, job.encoder, float32=job.float32)
         if not extractors(nlp):
             raise EAEError(f"The pipeline '{job.pipeline}' has no component that writes events.")
         _overrule(nlp, extractors(nlp), "threshold", job.threshold, "--threshold")
