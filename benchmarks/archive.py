@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 import psutil
+from spacy.util import minibatch
 
 from spacy_eae.corpora.files import json_line
 from spacy_eae.errors import EAEError
@@ -28,7 +29,7 @@ def measure_rate(inputs: Inputs) -> Figures:
     worker = Worker(Job(inputs.hmp_pipeline))
     worker(items[:1])
     with running() as clock:
-        batches = [worker(items[i : i + BATCH_SIZE]) for i in range(0, len(items), BATCH_SIZE)]
+        batches = list(map(worker, minibatch(items, BATCH_SIZE)))
     events = sum(len(outcome.record["events"]) for batch in batches for outcome in batch)
     return {
         "words an article": sum(map(len, docs)) / len(docs),

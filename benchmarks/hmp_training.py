@@ -6,6 +6,7 @@ from statistics import mean
 
 from spacy.language import Language
 from spacy.training import Example
+from spacy.util import minibatch
 from thinc.api import Adam, fix_random_seed
 
 from spacy_eae.events import store_events, stored_events, without_arguments
@@ -47,7 +48,7 @@ def _steps(inputs: Inputs) -> list[list[Example]]:
     for doc, event in random.Random(0).sample(events, count):
         store_events(gold := doc.copy(), [event])
         examples.append(Example(without_arguments(gold), gold))
-    return [examples[i : i + EVENTS_PER_STEP] for i in range(0, count, EVENTS_PER_STEP)]
+    return list(minibatch(examples, EVENTS_PER_STEP))
 
 
 def _seconds_a_step(nlp: Language, steps: Sequence[list[Example]]) -> float:
