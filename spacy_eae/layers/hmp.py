@@ -37,11 +37,16 @@ def make_prototype_settings(
     queue_size: int = 64,
     sinkhorn_epsilon: float = 0.01,
     sinkhorn_iterations: int = 50,
+    temperature: float = 1.0,
+    gold_spans: bool = False,
+    follow_all: bool = False,
 ) -> PrototypeSettings:
     """The prototypes' settings, the paper's six ablations among them; see docs/hmp.md."""
     settings = PrototypeSettings(**locals())
-    if min(per_role, sinkhorn_iterations) < 1 or sinkhorn_epsilon <= 0:
-        raise EAEError("per_role, sinkhorn_iterations and sinkhorn_epsilon must be above zero.")
+    if min(per_role, sinkhorn_iterations) < 1 or min(sinkhorn_epsilon, temperature) <= 0:
+        raise EAEError(
+            "per_role, sinkhorn_iterations, sinkhorn_epsilon and temperature must be above zero."
+        )
     if min(prior_weight, steps, assignment_weight, compactness_weight, queue_size) < 0:
         raise EAEError("The prototypes' weights, steps and queue_size cannot be negative.")
     if not 0 <= ema_rate <= 1:

@@ -28,7 +28,8 @@ def loss_and_gradient(
         return 0.0, Output(*map(torch.zeros_like, leaves))
     proposals, targets = proposals[known], targets[known]
     loss = span_loss(leaves.start[known], leaves.end[known], targets)
-    arguments = span_means(leaves.text, windows[known], proposals)
+    spans = targets if prototypes.settings.gold_spans else proposals
+    arguments = span_means(leaves.text, windows[known], spans)
     labels = torch.where(targets[:, 0] > 0, classes[known], NONE_CLASS)
     assigned = prototypes.assign(arguments, labels)
     loss = loss + prototypes.loss(arguments, assigned)

@@ -64,20 +64,22 @@ class Prototypes(nn.Module):
     def loss(self, arguments: Tensor, targets: Tensor) -> Tensor:
         """The weighted sum of L_a, over all prototypes, and L_c."""
         similar = F.normalize(arguments, dim=1) @ self.vectors.flatten(0, 1).T
-        assignment = F.cross_entropy(similar, targets)
-        compactness = (1 - similar.gather(1, targets[:, None])).square().mean()
         settings = self.settings
+        assignment = F.cross_entropy(similar / settings.temperature, targets)
+        compactness = (1 - similar.gather(1, targets[:, None])).square().mean()
         return settings.assignment_weight * assignment + settings.compactness_weight * compactness
 
     @torch.no_grad()
     def follow(self, arguments: Tensor, targets: Tensor) -> None:
-        """Move each prototype towards those of its arguments that are nearest the right class."""
+        """Move each prototype towards its arguments: all, or those nearest the right class."""
         rate, per_role = self.settings.ema_rate, self.settings.per_role
         if rate == 1:
             return
         flat = self.vectors.view(-1, self.vectors.shape[2])
-        right = (arguments @ flat.T).argmax(1) // per_role == targets // per_role
-        sums = torch.zeros_like(flat).index_add_(0, targets[right], arguments[right])
-        moved = targets[right].unique()
+        if not self.settings.follow_all:
+            right = (arguments @ flat.T).argmax(1) // per_role == targets // per_role
+            arguments, targets = arguments[right], targets[right]
+        sums = torch.zeros_like(flat).index_add_(0, targets, arguments)
+        moved = targets.unique()
         mixed = rate * flat[moved] + (1 - rate) * F.normalize(sums[moved], dim=1)
         flat[moved] = F.normalize(mixed, dim=1)

@@ -16,6 +16,9 @@ class PrototypeSettings:
     queue_size: int
     sinkhorn_epsilon: float
     sinkhorn_iterations: int
+    temperature: float = 1.0
+    gold_spans: bool = False
+    follow_all: bool = False
 
 
 @dataclass(frozen=True)

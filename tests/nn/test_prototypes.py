@@ -10,7 +10,10 @@ from torch.nn import functional as F
 
 from spacy_eae.layers.hmp import make_prototype_settings
 from spacy_eae.nn import sphere
+from spacy_eae.nn.network import Output
+from spacy_eae.nn.objective import loss_and_gradient
 from spacy_eae.nn.prototypes import Prototypes
+from spacy_eae.nn.spans import RoleGold
 from spacy_eae.nn.transport import balanced_plans
 
 
@@ -113,6 +116,34 @@ def test_the_moving_average_follows_arguments_near_the_right_class(rate):
         rate * expected[2] + (1 - rate) * torch.tensor([0, 0, 0.6, 0.8]), dim=0
     )
     torch.testing.assert_close(prototypes.vectors.flatten(0, 1), expected)
+
+
+def test_a_temperature_sharpens_l_a():
+    prototypes = on_axes(temperature=0.2, compactness_weight=0)
+    loss = prototypes.loss(torch.tensor([[3.0, 0, 4, 0]]), torch.tensor([2]))
+    assert loss == pytest.approx(math.log(math.exp(3) + math.exp(4) + 2) - 4, rel=1e-5)
+
+
+@pytest.mark.parametrize("follow_all", [False, True])
+def test_prototypes_part_only_if_they_follow_arguments_nearest_another_class(follow_all):
+    prototypes = Prototypes(2, 4, make_prototype_settings(per_role=2, follow_all=follow_all))
+    placed = torch.tensor([[[1, 0, 0, 0]] * 2, [[0, 1, 0.001, 0], [0, 1, 0, 0.001]]])
+    prototypes.vectors.copy_(F.normalize(placed, dim=2))
+    kinds, role = torch.tensor([[1.0, 0, 1, 0], [1, 0, 0, 1]]), torch.tensor([1, 1])
+    for _ in range(60):
+        prototypes.follow(kinds, prototypes.assign(kinds, role))
+    first, second = prototypes.vectors[1]
+    assert first @ second == pytest.approx(0.5 if follow_all else 1, abs=0.01)
+
+
+@pytest.mark.parametrize("gold_spans, piece", [(False, 0), (True, 2)])
+def test_a_missed_argument_is_read_at_its_gold_span_or_at_no_span(gold_spans, piece):
+    prototypes = on_axes(gold_spans=gold_spans, follow_all=True, ema_rate=0.0)
+    nothing = torch.tensor([[9.0, 0, 0, 0]])
+    text = F.normalize(torch.rand(1, 4, 4), dim=2)
+    gold, window, role = [RoleGold([0], [(2, 3)])], torch.tensor([0]), torch.tensor([1])
+    loss_and_gradient(Output(nothing, nothing, text), gold, window, role, prototypes)
+    assert (prototypes.vectors[1] @ text[0, piece]).max() == pytest.approx(1)
 
 
 def test_the_torch_layer_imports_no_spacy():
