@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from ..corpora.evaluation import score_files
+from ..corpora.evaluation import compare_files, score_files
 from ..pipelines import blank
 from .common import AsJson, Gold, Lang, Parser, ScoresFile, refuse_overwriting
 from .tables import show_scores
@@ -16,10 +16,16 @@ def score(
     output: ScoresFile = None,
     parser: Parser = None,
     lang: Lang = "en",
+    against: Annotated[
+        Path | None,
+        typer.Option(metavar="OTHER", help="Other predictions, to compare with by a bootstrap."),
+    ] = None,
 ) -> None:
     """Score a file of predictions against a gold file."""
-    refuse_overwriting(output, gold, predicted)
-    scores = score_files(gold, predicted, parser, blank(lang))
+    refuse_overwriting(output, gold, predicted, *([against] if against else []))
+    nlp = blank(lang)
+    compared = {"against": compare_files(gold, predicted, against, nlp)} if against else {}
+    scores = score_files(gold, predicted, parser, nlp) | compared
     # One set of argument scores has two names. The tables show the one that is true of it.
     on_gold_triggers = scores["trigger_c_f"] == 1
     hidden = ("trigger_", "e2e_") if on_gold_triggers else ("arg_i_f", "arg_c_f")

@@ -7,6 +7,8 @@ from typing import Any
 
 import wasabi
 
+from ..comparison import CONFIDENCE, verdict
+
 METRICS = {
     "Arg-I": "arg_i",
     "Arg-C": "arg_c",
@@ -46,6 +48,8 @@ def show_scores(
     for title, key in BREAKDOWNS.items():
         _print_table(title, scores.get(key, {}))
     print_totals(scores)
+    if "against" in scores:
+        _print_comparison(scores["against"])
 
 
 def print_totals(scores: Mapping[str, Any]) -> None:
@@ -65,6 +69,22 @@ def print_totals(scores: Mapping[str, Any]) -> None:
         print(
             "Head match needs a parser: `spacy download en_core_web_sm`, or name one by --parser."
         )
+
+
+def _print_comparison(compared: Mapping[str, Mapping[str, float]]) -> None:
+    cells = [
+        (
+            title,
+            *(f"{100 * row[side]:.1f}" for side in ("f", "other_f")),
+            f"{100 * row['difference']:+.1f}",
+            f"{100 * row['low']:+.1f} to {100 * row['high']:+.1f}",
+            verdict(row),
+        )
+        for title, key in METRICS.items()
+        if (row := compared.get(key))
+    ]
+    header = ("F1", "PRED", "OTHER", "difference", f"{CONFIDENCE:.0%} interval", "PRED is")
+    print(wasabi.table(cells, header=header, divider=True, aligns=tuple("lrrrrl")))
 
 
 def _print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
+from ..comparison import compare, counts, document_scores
 from ..errors import EAEError
 from ..events import bare_copy, gold_triggers, stored_events, stored_triggers
 from ..inputs import answer, question, reads_trees
@@ -20,6 +21,7 @@ from ..trigger_scoring import end_to_end, score_triggers
 from . import read
 
 DEFAULT_PARSER = "en_core_web_sm"
+COMPARED = ("arg_i", "arg_c", "rams")
 
 
 def paired_docs(gold_path: Path, predicted_path: Path, nlp: Language) -> Iterator[tuple[Doc, Doc]]:
@@ -34,6 +36,23 @@ def score_files(
     scores = _score(pairs, parser)
     triggers = score_triggers((gold, gold_triggers(predicted)) for gold, predicted in pairs)
     return scores | triggers | end_to_end(scores)
+
+
+def compare_files(
+    gold_path: Path, predicted_path: Path, other_path: Path, nlp: Language
+) -> dict[str, dict[str, float]]:
+    """For each metric, how far the predictions lie above the other file's."""
+    gold = _read_gold(gold_path, nlp)
+    ours, theirs = (
+        document_scores(zip(gold, _counterparts(gold, path, nlp), strict=True))
+        for path in (predicted_path, other_path)
+    )
+    if len(ours) < 2:
+        raise EAEError(
+            f"{gold_path}: an interval needs several annotated documents to draw from, and this "
+            "file has one"
+        )
+    return {key: compare(counts(ours, key)[None], counts(theirs, key)[None]) for key in COMPARED}
 
 
 def score_pipeline(

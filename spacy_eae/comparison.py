@@ -1,0 +1,59 @@
+"""Whether one system scores above another: a paired bootstrap over documents."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy
+from spacy.tokens import Doc
+
+from .events import stored_events
+from .scoring import score_docs
+
+RESAMPLES = 10_000
+RESAMPLES_PER_PASS = 100
+CONFIDENCE = 0.95
+COUNTS = ("gold", "predicted", "correct")
+
+
+def document_scores(pairs: Iterable[tuple[Doc, Doc]]) -> list[dict[str, Any]]:
+    """The scores of each (gold, predicted) pair whose gold is annotated."""
+    return [score_docs([pair]) for pair in pairs if stored_events(pair[0]) is not None]
+
+
+def counts(scores: Iterable[Mapping[str, Any]], metric: str) -> numpy.ndarray:
+    """(documents, 3), in the order of COUNTS."""
+    return numpy.array([[own[f"{metric}_{count}"] for count in COUNTS] for own in scores], float)
+
+
+def f1(totals: numpy.ndarray) -> numpy.ndarray:
+    """As the scorer has it, for any array whose last axis is COUNTS."""
+    gold, predicted, correct = numpy.moveaxis(totals, -1, 0)
+    return 2 * correct / (gold + numpy.maximum(predicted, correct)).clip(min=1)
+
+
+def compare(ours: numpy.ndarray, theirs: numpy.ndarray) -> dict[str, float]:
+    """Each side's mean F1 over runs, and our lead with its interval.
+
+    ours, theirs: (runs, documents, 3). Runs are paired too, as by their seed, and are drawn
+        along with the documents (Sellam et al., ICLR 2022).
+    """
+    runs, documents, _ = ours.shape
+    both = numpy.stack([ours, theirs])
+    random = numpy.random.default_rng(0)
+    leads = []
+    for _ in range(RESAMPLES // RESAMPLES_PER_PASS):
+        drawn_documents, drawn_runs = (
+            random.multinomial(size, numpy.full(size, 1 / size), RESAMPLES_PER_PASS)
+            for size in (documents, runs)
+        )
+        own, other = f1(drawn_documents @ both)
+        leads.append(((own - other) * drawn_runs.T).mean(0))
+    low, high = numpy.quantile(leads, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
+    own, other = f1(both.sum(2)).mean(1).tolist()
+    return {"f": own, "other_f": other, "difference": own - other, "low": low, "high": high}
+
+
+def verdict(comparison: Mapping[str, float]) -> str:
+    if comparison["low"] > 0:
+        return "better"
+    return "worse" if comparison["high"] < 0 else "within noise"
