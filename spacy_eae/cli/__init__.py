@@ -8,6 +8,7 @@ from .evaluate import evaluate
 from .extract import ExtractCommand, extract
 from .init_config import init_config
 from .inspect import inspect
+from .plot import plot
 from .score import score
 from .view import view
 
@@ -18,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command(cls=ExtractCommand)(extract)
-for command in (view, convert, inspect, init_config, evaluate, score):
+for command in (view, convert, inspect, init_config, evaluate, score, plot):
     app.command()(command)
 
 

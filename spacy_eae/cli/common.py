@@ -27,6 +27,9 @@ Encoder = Annotated[
     Path | None,
     typer.Option(help="A folder with the ready-made pipeline's base encoder, in place of the hub."),
 ]
+Pipeline = Annotated[
+    str, typer.Argument(help="A pipeline's folder or package; spacy_eae is the ready-made one.")
+]
 Gold = Annotated[Path, typer.Argument(help="Gold events, as .jsonl or .spacy.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
 ScoresFile = Annotated[Path | None, typer.Option(help="Also write the scores to this JSON file.")]

@@ -6,14 +6,22 @@ import typer
 from ..corpora.evaluation import score_pipeline, set_decoding
 from ..gpu import use_gpu
 from ..pipelines import load_pipeline
-from .common import AsJson, Encoder, Float32, Gold, GpuId, Parser, ScoresFile, refuse_overwriting
+from .common import (
+    AsJson,
+    Encoder,
+    Float32,
+    Gold,
+    GpuId,
+    Parser,
+    Pipeline,
+    ScoresFile,
+    refuse_overwriting,
+)
 from .tables import show_scores
 
 
 def evaluate(
-    pipeline: Annotated[
-        str, typer.Argument(help="A pipeline's folder or package; spacy_eae is the ready-made one.")
-    ],
+    pipeline: Pipeline,
     gold: Gold,
     as_json: AsJson = False,
     output: ScoresFile = None,

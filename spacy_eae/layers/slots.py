@@ -88,6 +88,18 @@ def out_of_reach(window: Window, events: Sequence[StoredEvent]) -> Counter[str]:
     return counts
 
 
+def piece_spans(
+    window: Window, mentions: Iterable[Mention]
+) -> list[tuple[Mention, tuple[int, int]]]:
+    """The mentions that are whole words of the window, each with its range of pieces."""
+    words = list(zip(window.chars, window.pieces, strict=True))
+    starts = {chars[0]: pieces[0] for chars, pieces in words}
+    ends = {chars[1]: pieces[1] for chars, pieces in words}
+    return [
+        (m, (starts[m.start], ends[m.end])) for m in mentions if m.start in starts and m.end in ends
+    ]
+
+
 def _inside(window: Window, mentions: Iterable[Mention]) -> list[Mention]:
     return [m for m in mentions if window.chars[0][0] <= m.start and m.end <= window.chars[-1][1]]
 
@@ -96,8 +108,5 @@ def _role_gold(window: Window, slots: list[int], fillers: Sequence[Mention]) -> 
     inside = _inside(window, fillers)
     if not inside:
         return RoleGold(slots, [])
-    words = list(zip(window.chars, window.pieces, strict=True))
-    starts = {chars[0]: pieces[0] for chars, pieces in words}
-    ends = {chars[1]: pieces[1] for chars, pieces in words}
-    spans = [(starts[f.start], ends[f.end]) for f in inside if f.start in starts and f.end in ends]
+    spans = [span for _, span in piece_spans(window, inside)]
     return RoleGold(slots, sorted(set(spans)), complete=len(spans) == len(inside))

@@ -1,0 +1,67 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..corpora.files import whole_or_absent
+from ..errors import EAEError
+from ..gpu import use_gpu
+from ..pipelines import load_pipeline
+from .common import Encoder, GpuId, Pipeline, refuse_overwriting
+
+if TYPE_CHECKING:
+    from ..inspection.prototypes import Cluster
+
+FORMATS = ("png", "svg", "pdf")
+MOST_EVENTS = 10_000
+
+
+def plot(
+    pipeline: Pipeline,
+    corpus: Annotated[Path, typer.Argument(help="Events with arguments, as .jsonl or .spacy.")],
+    output: Annotated[Path, typer.Argument(metavar="OUT", help="A .png, .svg or .pdf file.")],
+    event_type: Annotated[
+        str | None, typer.Option("--type", help="Read only the events of this type.")
+    ] = None,
+    role: Annotated[
+        str | None, typer.Option(help="The role to list; by default the most frequent.")
+    ] = None,
+    nearest: Annotated[int, typer.Option(min=1, help="Arguments listed for a prototype.")] = 8,
+    limit: Annotated[
+        int, typer.Option(min=1, max=MOST_EVENTS, help="The most events to read.")
+    ] = 1000,
+    encoder: Encoder = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Draw a pipeline's prototypes among a corpus's arguments, and list those nearest to each."""
+    refuse_overwriting(output, corpus)
+    format = output.suffix.lower()[1:]
+    if format not in FORMATS:
+        raise EAEError(f"{output}: the output's name must end in .png, .svg or .pdf")
+    # These take seconds to import, which the other commands need not wait for.
+    from ..inspection.prototypes import survey
+    from ..viz.plots import save_plots
+
+    use_gpu(gpu_id)
+    found = survey(load_pipeline(pipeline, encoder), corpus, event_type, role, limit)
+    with whole_or_absent(output) as partial:
+        save_plots(found, partial, format)
+    role = next(iter(found.arguments))
+    _print_clusters(role, found.clusters(role), nearest)
+    drawn = sum(map(len, found.arguments.values()))
+    print(
+        f"\n{output}: {drawn} arguments of {len(found.arguments)} roles, in {found.events} events"
+    )
+    if found.unread:
+        print(f"{found.unread} more lie outside their window or inside a token, and are not drawn.")
+    if found.events == limit:
+        print("Raise --limit to read further.")
+
+
+def _print_clusters(role: str, clusters: "list[Cluster]", nearest: int) -> None:
+    total = sum(cluster.count for cluster in clusters)
+    print(f"{role}: {total} arguments")
+    for number, (count, sibling, texts) in enumerate(clusters, 1):
+        apart = "" if sibling is None else f", cosine {sibling:.2f} to the closest other"
+        print(f"  Prototype {number}: {count / max(total, 1):.0%}{apart}")
+        print("   ", ", ".join(f"{text!r:.60}" for text in texts[:nearest]) or "none")
