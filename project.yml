@@ -15,6 +15,9 @@ vars:
   # Those of ot_pruned_eae end in _ot.
   name: "${vars.corpus}"
   version: "0.1.0"
+  # For the experiments: how many seeds, and the split to score. See docs/experiments.md.
+  seeds: 3
+  split: "dev"
 
 env:
   # More flags for `spacy train`. Not a variable, because spaCy reads no value that starts with --.
@@ -28,6 +31,21 @@ workflows:
   hmp: [data, convert, train, evaluate, report]
   ot: [data, convert, train_ot, evaluate_ot, report_ot]
   ready_made: [news_data, news_triggers, news_arguments, news_export, news_evaluate]
+  hmp_ablations: [data, convert, hmp_ablations_table]
+  hmp_prototypes: [data, convert, hmp_prototypes_table]
+  hmp_moving_average: [data, convert, hmp_moving_average_table]
+  hmp_few_shot: [data, convert, hmp_few_shot_table]
+  ot_ablations: [data, convert, ot_ablations_table]
+  ot_distances: [data, convert, ot_distances_table]
+  experiments:
+    - data
+    - convert
+    - hmp_ablations_table
+    - hmp_prototypes_table
+    - hmp_moving_average_table
+    - hmp_few_shot_table
+    - ot_ablations_table
+    - ot_distances_table
 
 commands:
   - name: data
@@ -175,4 +193,59 @@ commands:
       - >-
         python -m spacy_eae evaluate spacy_eae corpus/wikievents/test.spacy --raw-text
         --output metrics/ready_made.json --gpu-id ${vars.gpu_id}
+    no_skip: true
+
+  # These never skip, since the experiments themselves know which runs are done.
+  - name: hmp_ablations_table
+    help: "HMP's six ablations, and its backbone alone"
+    script:
+      - >-
+        python -m experiments hmp_ablations "${vars.config}" corpus/${vars.corpus}
+        "${vars.ontology}" training/experiments metrics/${vars.name}_hmp_ablations.md
+        --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.train_flags}
+    no_skip: true
+
+  - name: hmp_prototypes_table
+    help: "HMP with one to four prototypes a role"
+    script:
+      - >-
+        python -m experiments hmp_prototypes "${vars.config}" corpus/${vars.corpus}
+        "${vars.ontology}" training/experiments metrics/${vars.name}_hmp_prototypes.md
+        --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.train_flags}
+    no_skip: true
+
+  - name: hmp_moving_average_table
+    help: "HMP with the settings that part a role's prototypes"
+    script:
+      - >-
+        python -m experiments hmp_moving_average "${vars.config}" corpus/${vars.corpus}
+        "${vars.ontology}" training/experiments metrics/${vars.name}_hmp_moving_average.md
+        --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.train_flags}
+    no_skip: true
+
+  - name: hmp_few_shot_table
+    help: "HMP on shares of the training data"
+    script:
+      - >-
+        python -m experiments hmp_few_shot "${vars.config}" corpus/${vars.corpus}
+        "${vars.ontology}" training/experiments metrics/${vars.name}_hmp_few_shot.md
+        --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.train_flags}
+    no_skip: true
+
+  - name: ot_ablations_table
+    help: "OT's seven ablations, and its baseline without a tree"
+    script:
+      - >-
+        python -m experiments ot_ablations "${vars.ot_config}" corpus/${vars.corpus}
+        "${vars.ontology}" training/experiments metrics/${vars.name}_ot_ablations.md
+        --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.ot_train_flags}
+    no_skip: true
+
+  - name: ot_distances_table
+    help: "OT's F1 by sentence distance"
+    script:
+      - >-
+        python -m experiments ot_distances "${vars.ot_config}" corpus/${vars.corpus}
+        "${vars.ontology}" training/experiments metrics/${vars.name}_ot_distances.md
+        --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.ot_train_flags}
     no_skip: true

@@ -1,0 +1,1 @@
+"""The papers' experiments, as `project.yml` runs them. See docs/experiments.md."""

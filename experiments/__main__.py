@@ -1,0 +1,73 @@
+"""python -m experiments NAME CONFIG CORPUS ONTOLOGY RUNS TABLE [flags of spacy train]"""
+
+from itertools import product
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from spacy.cli._util import parse_config_overrides, show_validation_error
+from spacy.util import load_config
+
+from spacy_eae.cli.common import GpuId, run_app
+from spacy_eae.corpora.files import whole_or_absent
+from spacy_eae.errors import EAEError
+from spacy_eae.gpu import use_gpu
+
+from .definitions import load_experiment
+from .runs import Run
+from .tables import table
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def main(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="An experiment of experiments.yml.")],
+    config: Annotated[Path, typer.Argument(help="The config that its variants change.")],
+    corpus: Annotated[Path, typer.Argument(help="A folder with train.spacy and the split.")],
+    ontology: Path,
+    folder: Annotated[Path, typer.Argument(help="Where finished runs are kept, and found.")],
+    output: Annotated[Path, typer.Argument(help="The Markdown table to write.")],
+    seeds: Annotated[int, typer.Option(min=1, help="How many seeds, from 0.")] = 3,
+    split: Annotated[str, typer.Option(help="The split to score: dev or test.")] = "dev",
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train each variant with each seed, unless that is done already, and write the table."""
+    experiment = load_experiment(name)
+    use_gpu(gpu_id)
+    flags = parse_config_overrides(context.args)
+    flags |= {"paths.train": str(corpus / "train.spacy"), "paths.ontology": str(ontology)}
+
+    def run_of(share: float, variant: str, seed: int) -> Run:
+        overrides = flags | experiment.overrides(variant) | {"system.seed": seed}
+        changed = load_config(config, overrides)
+        return Run(changed, experiment.component, share, corpus / f"{split}.spacy", folder)
+
+    cells = list(product(experiment.shares, experiment.variants))
+    with show_validation_error(config):
+        if experiment.component not in load_config(config).get("components", ()):
+            raise EAEError(f"{config} has no '{experiment.component}', which {name} is about.")
+        runs = {cell: [run_of(*cell, seed) for seed in range(seeds)] for cell in cells}
+        # Seed by seed, so that a stopped experiment can give its table with fewer.
+        for number, (seed, (share, variant)) in enumerate(product(range(seeds), cells), 1):
+            run = runs[share, variant][seed]
+            place = (
+                f"[{number}/{seeds * len(cells)}] {variant}, {share:.0%} of the data, seed {seed}"
+            )
+            print(f"{place}: {run.folder}{', done before' if run.done else ''}", flush=True)
+            if not run.done:
+                run.carry_out(gpu_id)
+    distinct = {run.folder: run for own in runs.values() for run in own}
+    minutes = sum(run.result["seconds"] for run in distinct.values()) / 60
+    text = (
+        f"{table(experiment, runs, corpus.name)}\n`{config}` on {corpus.name} {split}. "
+        f"Seeds: {seeds}. The {len(distinct)} runs took {minutes:.0f} minutes.\n"
+    )
+    with whole_or_absent(output) as partial:
+        partial.write_text(text, encoding="utf-8")
+    print(f"\n{text}\nWritten to {output}")
+
+
+if __name__ == "__main__":
+    run_app(app)

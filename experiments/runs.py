@@ -1,0 +1,76 @@
+"""One training and its scores, kept under a name that its settings and data decide."""
+
+import hashlib
+import json
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Config
+
+from spacy_eae.comparison import document_scores
+from spacy_eae.corpora.files import whole_or_absent
+from spacy_eae.corpora.writing import write_corpora
+from spacy_eae.pipeline.hmp_vectors import prototypes_of
+from spacy_eae.pipeline.ot import DECODINGS
+from spacy_eae.scoring import score_docs
+
+from . import training
+
+ONLY_DECODING = "predictions"
+APART = 0.95
+
+
+@dataclass(frozen=True)
+class Run:
+    """gold: The file to score on. root: The folder of all runs."""
+
+    config: Config
+    component: str
+    share: float
+    gold: Path
+    root: Path
+
+    @cached_property
+    def folder(self) -> Path:
+        """Experiments that ask for the same run get the same folder, and so train it once."""
+        config = self.config.interpolate()
+        digest = hashlib.sha256(json.dumps([config, self.share], sort_keys=True).encode())
+        for path in (config["paths"]["train"], config["paths"]["ontology"], self.gold):
+            digest.update(Path(path).read_bytes())
+        return self.root / digest.hexdigest()[:12]
+
+    @property
+    def done(self) -> bool:
+        return (self.folder / "result.json").exists()
+
+    @cached_property
+    def result(self) -> dict[str, Any]:
+        return json.loads((self.folder / "result.json").read_text(encoding="utf-8"))
+
+    def carry_out(self, gpu_id: int) -> None:
+        started = time.monotonic()
+        nlp = training.train(self.config, self.share, gpu_id)
+        pipe: Any = nlp.get_pipe(self.component)
+        result: dict[str, Any] = {"share": self.share}
+        if hasattr(pipe, "decoding"):
+            for pipe.decoding in DECODINGS:
+                result[pipe.decoding] = self._score(nlp, pipe.decoding)
+        else:
+            result[ONLY_DECODING] = self._score(nlp, ONLY_DECODING)
+            result["roles_apart"] = sum(
+                bool((own @ own.T).min() < APART) for own in prototypes_of(pipe).values()
+            )
+        result["seconds"] = time.monotonic() - started
+        self.config.to_disk(self.folder / "config.cfg")
+        # Last, and whole or not at all, since it marks the run as done.
+        with whole_or_absent(self.folder / "result.json") as partial:
+            partial.write_text(json.dumps(result), encoding="utf-8")
+
+    def _score(self, nlp: Language, name: str) -> dict[str, Any]:
+        pairs = training.predict(nlp, self.gold)
+        write_corpora({self.folder / f"{name}.jsonl": (doc for _, doc in pairs)}, "jsonl")
+        return {"total": score_docs(pairs), "documents": document_scores(pairs)}
