@@ -22,7 +22,7 @@ COLUMNS = (
 
 
 def table(experiment: Experiment, runs: Runs, corpus: str) -> str:
-    distances: Sequence[int | None] = experiment.distances or [None]  # type: ignore[list-item]
+    distances: Sequence[int | None] = experiment.distances or [None]
     rows = [
         row
         for share in experiment.shares

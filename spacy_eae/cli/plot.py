@@ -59,9 +59,9 @@ def plot(
 
 
 def _print_clusters(role: str, clusters: "list[Cluster]", nearest: int) -> None:
-    total = sum(cluster.count for cluster in clusters)
+    total = sum(cluster.size for cluster in clusters)
     print(f"{role}: {total} arguments")
-    for number, (count, sibling, texts) in enumerate(clusters, 1):
+    for number, (size, sibling, texts) in enumerate(clusters, 1):
         apart = "" if sibling is None else f", cosine {sibling:.2f} to the closest other"
-        print(f"  Prototype {number}: {count / max(total, 1):.0%}{apart}")
+        print(f"  Prototype {number}: {size / max(total, 1):.0%}{apart}")
         print("   ", ", ".join(f"{text!r:.60}" for text in texts[:nearest]) or "none")

@@ -84,7 +84,7 @@ def _print_comparison(compared: Mapping[str, Mapping[str, float]]) -> None:
         if (row := compared.get(key))
     ]
     header = ("F1", "PRED", "OTHER", "difference", f"{CONFIDENCE:.0%} interval", "PRED is")
-    print(wasabi.table(cells, header=header, divider=True, aligns=tuple("lrrrrl")))
+    print(wasabi.table(cells, header=header, divider=True, aligns=("l", "r", "r", "r", "r", "l")))
 
 
 def _print_table(title: str, rows: Mapping[str, Mapping[str, float]]) -> None:

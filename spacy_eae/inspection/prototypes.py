@@ -28,7 +28,7 @@ class Cluster(NamedTuple):
     texts: The distinct texts of its arguments, nearest first.
     """
 
-    count: int
+    size: int
     sibling: float | None
     texts: list[str]
 
