@@ -97,6 +97,16 @@ def test_the_api_and_the_format_examples(nlp):
     assert spacy_eae.to_record(spacy_eae.from_record(nlp, record))["events"] == record["events"]
 
 
+def test_the_methods_page_names_real_code_for_every_equation():
+    page = (ROOT / "docs/methods.md").read_text(encoding="utf-8")
+    for path, names in re.findall(r"\(\.\./(\S+\.py)\): (.*) \|", page):
+        defined = re.findall(r"(?:def|class) (\w+)", (ROOT / path).read_text(encoding="utf-8"))
+        assert set(re.findall(r"\w+", names)) <= set(defined), path
+    numbers = " ".join(re.findall(r"^\| ([\d,– ]+) \|", page, re.MULTILINE))
+    ranges = re.findall(r"(\d+)(?:–(\d+))?", numbers)
+    assert {n for a, b in ranges for n in range(int(a), int(b or a) + 1)} == set(range(1, 29))
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     source = ROOT / page
