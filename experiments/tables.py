@@ -42,6 +42,9 @@ def _rows(
         results = [run.result for run in runs[share, name]]
         scored = [result[experiment.decoding or ONLY_DECODING] for result in results]
         own = numpy.stack([_counts(s["documents"], experiment.metric, distance) for s in scored])
+        if distance is not None and not own[..., 0].any():
+            # With no gold at this distance, there is no F1 to compare.
+            return
         by_seed = 100 * f1(own.sum(1))
         row = {"Variant": name, "F1": f"{by_seed.mean():.1f}"}
         if len(by_seed) > 1:

@@ -94,6 +94,7 @@ def test_distances_reuse_the_ablations_runs(project):
     before = results()
     rows = project("ot_distances")
     assert results() == before
+    assert {row["Distance"] for row in rows} == {"-1", "0", "1", "2"}, "no gold lies at -2"
     gold = sum(int(row["Gold"]) for row in rows if row["Variant"] == "Whole model")
     assert gold == json.loads(before.popitem()[1])["constrained"]["total"]["rams_gold"]
 
