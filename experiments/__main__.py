@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 from spacy.cli._util import parse_config_overrides, show_validation_error
-from spacy.util import load_config
+from spacy.util import dict_to_dot, load_config
 
 from spacy_eae.cli.common import GpuId, run_app
 from spacy_eae.corpora.files import whole_or_absent
@@ -46,8 +46,13 @@ def main(
 
     cells = list(product(experiment.shares, experiment.variants))
     with show_validation_error(config):
-        if experiment.component not in load_config(config).get("components", ()):
+        settings = load_config(config)
+        if experiment.component not in settings.get("components", ()):
             raise EAEError(f"{config} has no '{experiment.component}', which {name} is about.")
+        start_from = f"initialize.components.{experiment.component}.start_from"
+        if start_from in dict_to_dot(settings):
+            # Trained weights would bring their prototypes along, whatever a variant says.
+            flags.setdefault(start_from, None)
         runs = {cell: [run_of(*cell, seed) for seed in range(seeds)] for cell in cells}
         # Seed by seed, so that a stopped experiment can give its table with fewer.
         for number, (seed, (share, variant)) in enumerate(product(range(seeds), cells), 1):

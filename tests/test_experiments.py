@@ -87,6 +87,14 @@ def test_a_run_is_spacy_trains_last_step(project, nlp):
     assert ours["arg_i_f"] == pytest.approx(stock["arg_i_f"]) and ours["arg_i_f"] > 0
 
 
+def test_variants_start_from_the_bare_encoder_unless_a_flag_says_otherwise(project):
+    start_from = f"initialize.components.{PIPE}.start_from"
+    spacy.util.load_config("tiny.cfg", {start_from: "absent"}).to_disk("warm.cfg")
+    assert len(project("hmp_prototypes", config="warm.cfg")) == 4
+    with pytest.raises(EAEError, match="absent"):
+        project("hmp_prototypes", f"--{start_from}", "absent", config="warm.cfg")
+
+
 @needs_parser
 def test_distances_reuse_the_ablations_runs(project):
     kept = {row["Variant"]: row["Words kept"] for row in project("ot_ablations")}
