@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from spacy_eae.cli.common import run_script
+from spacy_eae.cli.outputs import check_ending
+from spacy_eae.corpora.atomic import write_text
 from spacy_eae.errors import EAEError
 from spacy_eae.pipelines import READY_MADE
 
@@ -41,12 +43,12 @@ def main(
     """Print speed, with accuracy beside it, against the same weights run the papers' way."""
     if unknown := [part for part in parts or () if part not in PARTS]:
         raise EAEError(f"There is no part '{unknown[0]}'. Choose from {', '.join(PARTS)}.")
+    check_ending(output, ".json")
     inputs = Inputs(hmp_pipeline, ot_pipeline, data, limit)
     results = {"machine": _shown("machine", machine())}
-    output.parent.mkdir(parents=True, exist_ok=True)
     for part in parts or PARTS:
         results[part] = _shown(part, PARTS[part](inputs))
-        output.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+        write_text(output, json.dumps(results, indent=2) + "\n")
 
 
 def _shown(title: str, figures: Figures) -> Figures:

@@ -9,7 +9,8 @@ from spacy.cli._util import parse_config_overrides, show_validation_error
 from spacy.util import dict_to_dot, load_config
 
 from spacy_eae.cli.common import GpuId, run_app
-from spacy_eae.corpora.files import whole_or_absent
+from spacy_eae.cli.outputs import check_ending
+from spacy_eae.corpora.atomic import write_text
 from spacy_eae.errors import EAEError
 from spacy_eae.gpu import use_gpu
 
@@ -34,6 +35,7 @@ def main(
     gpu_id: GpuId = -1,
 ) -> None:
     """Train each variant with each seed, unless that is done already, and write the table."""
+    check_ending(output, ".md")
     experiment = load_experiment(name)
     use_gpu(gpu_id)
     flags = parse_config_overrides(context.args)
@@ -69,8 +71,7 @@ def main(
         f"{table(experiment, runs, corpus.name)}\n`{config}` on {corpus.name} {split}. "
         f"Seeds: {seeds}. The {len(distinct)} runs took {minutes:.0f} minutes.\n"
     )
-    with whole_or_absent(output) as partial:
-        partial.write_text(text, encoding="utf-8")
+    write_text(output, text)
     print(f"\n{text}\nWritten to {output}")
 
 

@@ -12,8 +12,8 @@ from spacy.language import Language
 from thinc.api import Config
 
 from spacy_eae.comparison import document_scores
-from spacy_eae.corpora.files import whole_or_absent
-from spacy_eae.corpora.writing import write_corpora
+from spacy_eae.corpora.atomic import atomic_write, write_text
+from spacy_eae.corpora.writing import write_corpus
 from spacy_eae.pipeline.hmp_vectors import prototypes_of
 from spacy_eae.pipeline.ot import DECODINGS
 from spacy_eae.scoring import score_docs
@@ -65,12 +65,12 @@ class Run:
                 bool((own @ own.T).min() < APART) for own in prototypes_of(pipe).values()
             )
         result["seconds"] = time.monotonic() - started
-        self.config.to_disk(self.folder / "config.cfg")
-        # Last, and whole or not at all, since it marks the run as done.
-        with whole_or_absent(self.folder / "result.json") as partial:
-            partial.write_text(json.dumps(result), encoding="utf-8")
+        write_text(self.folder / "config.cfg", self.config.to_str())
+        # Last, since it marks the run as done.
+        write_text(self.folder / "result.json", json.dumps(result))
 
     def _score(self, nlp: Language, name: str) -> dict[str, Any]:
         pairs = training.predict(nlp, self.gold)
-        write_corpora({self.folder / f"{name}.jsonl": (doc for _, doc in pairs)}, "jsonl")
-        return {"total": score_docs(pairs), "documents": document_scores(pairs)}
+        with atomic_write(self.folder / f"{name}.jsonl") as temporary:
+            write_corpus((doc for _, doc in pairs), temporary, "jsonl")
+        return {"total": score_docs(pairs), "documents": list(document_scores(pairs))}

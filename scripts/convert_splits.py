@@ -12,7 +12,7 @@ from .get_data import MANIFEST
 def main(folder: Path, output: Path) -> None:
     manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
     for split, (name, format) in manifest.items():
-        convert(folder / name, output / f"{split}.spacy", format)
+        convert(folder / name, output / f"{split}.spacy", format, force=True)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from spacy_eae.cli.common import run_script
+from spacy_eae.corpora.atomic import atomic_write, write_text
 from spacy_eae.errors import EAEError
 
 SPLITS = ("train", "dev", "test")
@@ -41,10 +42,11 @@ def main(corpus: str, output: Path, source: str = "") -> None:
         copy = output / path.name
         unchanged = copy.exists() and filecmp.cmp(path, copy, shallow=False)
         if not unchanged:
-            shutil.copyfile(path, copy)
+            with atomic_write(copy) as temporary:
+                shutil.copyfile(path, temporary)
         print(f"{split}: {path} ({format}{', unchanged' if unchanged else ''})")
     manifest = {split: [path.name, format] for split, (path, format) in found.items()}
-    (output / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+    write_text(output / MANIFEST, json.dumps(manifest))
 
 
 def find_split(folder: Path, corpus: str, split: str) -> tuple[Path, str]:
@@ -89,9 +91,8 @@ def download(url: str, path: Path, sha256: str | None = None) -> None:
         ) from None
     if sha256 is not None and (actual := hashlib.sha256(content).hexdigest()) != sha256:
         raise EAEError(f"{url} has the SHA-256 {actual}, not {sha256}. It was not kept.")
-    partial = path.with_suffix(".partial")
-    partial.write_bytes(content)
-    partial.replace(path)
+    with atomic_write(path) as temporary:
+        temporary.write_bytes(content)
 
 
 def unpack_splits(archive: Path, folder: Path) -> None:
@@ -100,7 +101,8 @@ def unpack_splits(archive: Path, folder: Path) -> None:
         with tarfile.open(archive) as tar:
             for member in tar:
                 if member.name.endswith(wanted) and (file := tar.extractfile(member)):
-                    (folder / Path(member.name).name).write_bytes(file.read())
+                    with atomic_write(folder / Path(member.name).name) as temporary:
+                        temporary.write_bytes(file.read())
     except (tarfile.TarError, EOFError):
         raise EAEError(f"{archive} is damaged. Delete it, and run the step again.") from None
 

@@ -1,13 +1,13 @@
 """What readers change, leave out or remark on, and the count of it that `convert` prints."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from enum import Enum
 
-from .errors import current_place, warn
+from .errors import EAEError, current_place, warn
 
 
 class Rule(Enum):
@@ -17,28 +17,42 @@ class Rule(Enum):
     NUMBERED_ROLE = "numbered roles: dropped the number"
     DISCONTINUOUS = "discontinuous spans: took all from the first part to the last"
     RECOUNTED = "texts whose offsets were counted another way: matched to their quotes"
+    UNQUOTED = "spans without a quote: their offsets were not checked"
+    TRIMMED = "triggers and arguments with whitespace at an edge: trimmed"
     BLANK_TOKEN = "blank tokens: left out"
-    BLANK_SPAN = "spans of blank tokens only: left out"
+    BLANK_SPAN = "triggers and arguments of blank tokens only: left out"
     BLANK_EVENT_ARGUMENT = "arguments of an event whose trigger is blank: left out"
     RESPACED = "texts that differ from their tokens: rebuilt from the tokens"
     ENTITY_TYPE = "entities: kept as candidates, without their types"
     IDLE_ENTITY = "entities that fill no role: left out"
+    MISFIT_ENTITY = "entities that fill no role, and do not fit the text: left out"
+    PREDICTED = "predicted events beside gold ones: left out (see --format dygie-predicted)"
     RELATION = "relations and coreference links: left out"
     ATTRIBUTE = "attributes, such as negation: left out, and their events kept"
     NOTE = "notes and normalisations: left out"
-    UNKNOWN_KEY = "keys that are not part of the format: left out"
+    UNKNOWN_KEY = "keys that are not part of the format: moved into meta"
+    WINDOW_KEY = "keys of windows that are not part of the format: left out"
+    NOT_FINITE = "numbers in meta that JSON cannot hold, such as NaN: made null"
+    DOC_ONLY = "documents with annotation that only .spacy can hold: left that out"
     STALE_COMPANION = "texts changed since they were written: lost their scores and tokens"
     OTHER_FILE = "files that are not part of a brat document: left out"
     OFF_TOKENS = "triggers and arguments that begin or end inside a token: kept exactly"
     GROWN = "candidates and sentences that begin or end inside a token: grown to it"
     SHARED_TRIGGER = "trigger spans shared by several events: each event kept"
     REPEATED_ARGUMENT = "arguments that repeat another of their event: kept"
-    EMPTY_ANNOTATION = "empty annotation files: read as no events (see --empty-is-unannotated)"
+    EMPTY_ANNOTATION = "empty annotation files: read as no events"
     UNANNOTATED = "unannotated texts: kept as such, and never trained on or scored"
 
 
 @dataclass
 class Report:
+    """The counts of the documents that were read.
+
+    on_fault: Is told of each faulty document, which is then skipped. Without it, that is an error.
+    """
+
+    on_fault: Callable[[str], None] | None = None
+    faults: list[str] = field(default_factory=list)
     counts: Counter[Rule] = field(default_factory=Counter)
     first: dict[Rule, str] = field(default_factory=dict)
 
@@ -52,12 +66,28 @@ _report: ContextVar[Report | None] = ContextVar("report", default=None)
 
 
 @contextmanager
-def reporting() -> Iterator[Report]:
-    token = _report.set(report := Report())
+def reporting(on_fault: Callable[[str], None] | None = None) -> Iterator[Report]:
+    token = _report.set(report := Report(on_fault))
     try:
         yield report
     finally:
         _report.reset(token)
+
+
+@contextmanager
+def one_document() -> Iterator[None]:
+    """Skip a document whose reading fails, and count nothing of it, if the report takes faults."""
+    report = _report.get()
+    if report is None or report.on_fault is None:
+        yield
+        return
+    before = report.counts.copy(), report.first.copy()
+    try:
+        yield
+    except EAEError as error:
+        report.counts, report.first = before
+        report.faults.append(str(error))
+        report.on_fault(str(error))
 
 
 def note(rule: Rule, example: str = "", count: int = 1, warning: str | None = None) -> None:

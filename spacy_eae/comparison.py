@@ -1,6 +1,6 @@
 """Whether one system scores above another: a paired bootstrap over documents."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy
@@ -15,9 +15,9 @@ CONFIDENCE = 0.95
 COUNTS = ("gold", "predicted", "correct")
 
 
-def document_scores(pairs: Iterable[tuple[Doc, Doc]]) -> list[dict[str, Any]]:
-    """The scores of each (gold, predicted) pair whose gold is annotated."""
-    return [score_docs([pair]) for pair in pairs if stored_events(pair[0]) is not None]
+def document_scores(pairs: Iterable[tuple[Doc, Doc]]) -> Iterator[dict[str, Any]]:
+    """Yield the scores of each (gold, predicted) pair whose gold is annotated."""
+    return (score_docs([pair]) for pair in pairs if stored_events(pair[0]) is not None)
 
 
 def counts(scores: Iterable[Mapping[str, Any]], metric: str) -> numpy.ndarray:

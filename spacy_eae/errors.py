@@ -1,6 +1,7 @@
 """Our error and warning, and the means to say where in a file they arose."""
 
 import reprlib
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,10 @@ _place: ContextVar[str] = ContextVar("place", default="")
 
 class EAEError(ValueError):
     """Input or settings that we cannot use. The message names the cause."""
+
+
+class PipelineError(EAEError):
+    """A fault of the pipeline, which no other document would get past either."""
 
 
 class EAEWarning(UserWarning):
@@ -52,6 +57,14 @@ def show_plain_warnings() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
 
 
+def internal_error(error: Exception, during: str = "") -> str:
+    """Describe an exception that no input should cause, with its traceback."""
+    return (
+        f"an internal error stopped the run{during}. It is a fault of spacy-eae or of a component, "
+        "not of your input. Please report it, with this:\n"
+    ) + "".join(traceback.format_exception(error)).rstrip()
+
+
 @contextmanager
 def located(place: object) -> Iterator[None]:
     """Put `place` in front of our errors and warnings from inside the block."""
@@ -59,7 +72,7 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except EAEError as error:
-        raise EAEError(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
     finally:
         _place.reset(token)
 

@@ -28,7 +28,7 @@ def load_pipeline(
     name: str, encoder: Path | None = None, *, float32: bool = False, **options: Any
 ) -> Language:
     if float32:
-        options["config"] = options.get("config", {}) | _float32_overrides(name)
+        options["config"] = options.get("config", {}) | dict.fromkeys(precisions(name), "float32")
     if name == READY_MADE:
         from .ready_made import load
 
@@ -41,18 +41,17 @@ def load_pipeline(
         return spacy.load(name, **options)
 
 
-def _float32_overrides(name: str) -> dict[str, str]:
-    """The `config` that sets every `precision` of our models."""
+def precisions(name: str) -> dict[str, tuple[str, str]]:
+    """Give the architecture and the value of each `precision` of our models, by its config key."""
     if (folder := pipeline_folder(name)) is None:
         return {}
-    with _loading(name):
-        settings = spacy.util.dict_to_dot({"components": saved_components(folder)})
-    return {
-        key: "float32"
-        for key in settings
-        if key.endswith(".precision")
-        and settings.get(key.removesuffix("precision") + "@architectures", "").startswith(OURS)
-    }
+    settings = spacy.util.dict_to_dot({"components": saved_components(folder)})
+    found = {}
+    for key, value in settings.items():
+        architecture = settings.get(key.removesuffix("precision") + "@architectures", "")
+        if key.endswith(".precision") and architecture.startswith(OURS):
+            found[key] = architecture, value
+    return found
 
 
 @contextmanager
@@ -78,7 +77,8 @@ def pipeline_folder(name: str) -> Path | None:
 
 
 def saved_components(folder: Path) -> dict[str, Any]:
-    return spacy.util.load_config(folder / "config.cfg", interpolate=True)["components"]
+    with _loading(str(folder)):
+        return spacy.util.load_config(folder / "config.cfg", interpolate=True)["components"]
 
 
 def extractors(nlp: Language) -> list[str]:

@@ -1,12 +1,14 @@
 """Our JSON form of a Doc with its events."""
 
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from .adjustments import Rule, note
 from .anchors import AnchoredGroup, anchors, covering_span
@@ -20,7 +22,9 @@ from .events import (
     stored_events,
 )
 from .limits import check_nesting, check_trigger_count, check_triggers
+from .spacing import trim
 from .storage import store, stored
+from .tokenizing import make_doc
 
 RECORD_KEY = "spacy_eae.record"
 CANDIDATES_KEY = "candidates"
@@ -75,14 +79,16 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
     """
     register_extensions()
     parsed = check_record(record)
-    _report_unknown_keys(record)
+    passed = _id_and_meta(record)
     doc = _tokenize(nlp, parsed)
     if parsed.sentences is not None:
         _mark_sentences(doc, parsed.text, parsed.sentences)
     if parsed.candidates is not None:
         candidates = [
-            _span(doc, parsed.text, _Quote(start=start, end=end), f"candidates.{i}")
-            for i, (start, end) in enumerate(parsed.candidates)
+            covering_span(
+                doc, *_offsets(doc, parsed.text, _Quote(start=a, end=b), f"candidates.{i}")
+            )
+            for i, (a, b) in enumerate(parsed.candidates)
         ]
         doc.spans[CANDIDATES_KEY] = AnchoredGroup(doc, name=CANDIDATES_KEY, spans=candidates)
     if parsed.events is not None:
@@ -94,7 +100,7 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
         doc,
         RECORD_KEY,
         # As JSON text, since msgpack cannot hold every JSON value.
-        passed=json.dumps({key: record[key] for key in ("id", "meta") if key in record}),
+        passed=passed,
         tokenizer_length=len(doc) if parsed.tokens is None else None,
         lang=nlp.lang,
     )
@@ -107,8 +113,6 @@ def check_record(record: Any) -> _Record:
         check_trigger_count(len(record["events"]))
     parsed = validate(_Record, record)
     check_triggers([(event.trigger.start, event.trigger.end) for event in parsed.events or ()])
-    with located("field 'meta'"):
-        check_nesting(parsed.meta)
     return parsed
 
 
@@ -134,7 +138,8 @@ def to_record(doc: Doc) -> dict[str, Any]:
 
 def passed_through(doc: Doc) -> dict[str, Any]:
     """The `id` and `meta` of the record that a Doc came from, as far as it had them."""
-    return json.loads(stored(doc, RECORD_KEY).get("passed", "{}"))
+    # A stored Doc may hold NaN or Infinity, which are not JSON.
+    return json.loads(stored(doc, RECORD_KEY).get("passed", "{}"), parse_constant=lambda _: None)
 
 
 def language_of(doc: Doc) -> str:
@@ -147,8 +152,9 @@ def _event_record(text: str, event: StoredEvent) -> dict[str, Any]:
         start, end = mention.start, mention.end
         return {"start": start, "end": end, "text": text[start:end]}
 
-    def score(mention: Mention) -> dict[str, float]:
-        return {} if mention.score is None else {"score": mention.score}
+    def score(mention: Mention) -> dict[str, Any]:
+        known = mention.score is not None and math.isfinite(mention.score)
+        return {"score": mention.score} if known else {}
 
     def why(mention: Mention) -> dict[str, Any]:
         if mention.explanation is None:
@@ -166,26 +172,39 @@ def _event_record(text: str, event: StoredEvent) -> dict[str, Any]:
     }
 
 
-def unknown_keys(record: dict[str, Any]) -> list[str]:
-    return [str(key) for key in record if key not in _Record.model_fields]
+def move_into_meta(record: dict[str, Any], unknown: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the record with more keys in its `meta`, none of which replaces one that is there."""
+    if not unknown:
+        return record
+    note(Rule.UNKNOWN_KEY, str(list(unknown)), len(unknown))
+    given = record.get("meta")
+    meta = dict(given) if isinstance(given, dict) else {} if given is None else {"meta": given}
+    for key, value in unknown.items():
+        while key in meta and meta[key] != value:
+            key += "_"
+        meta[key] = value
+    return record | {"meta": meta}
 
 
-def _report_unknown_keys(record: dict[str, Any]) -> None:
-    unknown = unknown_keys(record)
+def _id_and_meta(record: dict[str, Any]) -> str:
+    unknown = {str(key): value for key, value in record.items() if key not in _Record.model_fields}
     for key in unknown:
         if (known := key.strip().lower()) in _Record.model_fields:
             raise EAEError(f"field '{key}': write it as '{known}'")
-    if unknown:
-        advice = "are not part of the format. Move them into 'meta' to keep them."
-        note(Rule.UNKNOWN_KEY, str(unknown), len(unknown), f"The keys {unknown} {advice}")
+    record = move_into_meta(record, unknown)
+    with located("field 'meta'"):
+        check_nesting(record.get("meta"))
+        try:
+            text = json.dumps({key: record[key] for key in ("id", "meta") if key in record})
+        except TypeError as error:
+            raise EAEError(f"{error}. Give strings, numbers, lists and dicts.") from None
+        return json.dumps(json.loads(text, parse_constant=partial(note, Rule.NOT_FINITE)))
 
 
 def _tokenize(nlp: Language, record: _Record) -> Doc:
     text = record.text
     if record.tokens is None:
-        if len(text) > nlp.max_length:
-            raise EAEError(f"the text has more than {nlp.max_length:,} characters; split it")
-        return nlp.make_doc(text)
+        return make_doc(nlp, text)
     words: list[str] = []
     spaces: list[bool] = []
     done = 0
@@ -209,7 +228,8 @@ def _tokenize(nlp: Language, record: _Record) -> Doc:
 def _mark_sentences(doc: Doc, text: str, sentences: Sequence[Range]) -> None:
     starts = {0}
     for i, (start, end) in enumerate(sentences):
-        starts.add(_span(doc, text, _Quote(start=start, end=end), f"sentences.{i}").start)
+        _offsets(doc, text, _Quote(start=start, end=end), f"sentences.{i}")
+        starts.add(covering_span(doc, start, end).start)
     # Token.is_sent_start scans the whole Doc each time it is set.
     flags: Any = doc.to_array("SENT_START").astype("int64")
     flags[:] = -1
@@ -219,16 +239,14 @@ def _mark_sentences(doc: Doc, text: str, sentences: Sequence[Range]) -> None:
 
 
 def _event(doc: Doc, text: str, event: _Event, field: str) -> StoredEvent:
-    _span(doc, text, event.trigger, f"{field}.trigger")
     return StoredEvent(
-        Mention(event.trigger.start, event.trigger.end, event.type, event.score),
+        Mention(*_offsets(doc, text, event.trigger, f"{field}.trigger"), event.type, event.score),
         [_argument(doc, text, a, f"{field}.arguments.{i}") for i, a in enumerate(event.arguments)],
     )
 
 
 def _argument(doc: Doc, text: str, argument: _Argument, field: str) -> Mention:
-    _span(doc, text, argument, field)
-    mention = Mention(argument.start, argument.end, argument.role, argument.score)
+    mention = Mention(*_offsets(doc, text, argument, field), argument.role, argument.score)
     if (why := argument.explanation) is None:
         return mention
     for start in (*why.path, *why.kept):
@@ -239,24 +257,35 @@ def _argument(doc: Doc, text: str, argument: _Argument, field: str) -> Mention:
     return mention._replace(explanation=[why.path, why.kept])
 
 
-def _span(doc: Doc, text: str, quote: _Quote, field: str) -> Span:
-    """Check offsets against the text and the tokens, and return the tokens that they cover."""
+def _offsets(doc: Doc, text: str, quote: _Quote, field: str) -> tuple[int, int]:
+    """Check offsets against the text, and return them without the whitespace at their edges."""
     start, end = quote.start, quote.end
     with located(f"field '{field}'"):
         if not 0 <= start < end <= len(text):
             raise EAEError(f"{start}-{end} is empty or outside the text of {len(text)} characters")
-        if quote.text is not None and quote.text != text[start:end]:
+        if quote.text is not None and quote.text.strip() != text[start:end].strip():
             raise EAEError(
                 f"characters {start}-{end} are {text[start:end]!r:.60}, not {quote.text!r:.60}. "
                 "Offsets count Unicode characters from 0, and ends are exclusive."
             )
-        span = covering_span(doc, start, end)
-        if (span.start_char, span.end_char) != (start, end):
-            example = (
-                f"{text[start:end]!r:.60} ({start}-{end}) does not align with the tokens of "
-                f"{span.text!r:.60}"
-            )
-            advice = "Correct the offsets or the language, or give the record its own 'tokens'."
-            rule = Rule.OFF_TOKENS if field.startswith("events") else Rule.GROWN
-            note(rule, example, warning=f"{example}. {advice}")
-    return span
+        return fit_to_words(doc, text, start, end, field.startswith("events"))
+
+
+def fit_to_words(doc: Doc, text: str, start: int, end: int, of_event: bool) -> tuple[int, int]:
+    """Trim a range of characters, and report if it then cuts a token.
+
+    text: The Doc's, which is slow to get from it.
+    of_event: Whether it is a trigger or an argument, and not a candidate or a sentence.
+    """
+    first, last = trim(text, start, end)
+    if of_event and (first, last) != (start, end):
+        note(Rule.TRIMMED, f"{text[start:end]!r:.60}")
+    span = covering_span(doc, first, last)
+    if (span.start_char, span.end_char) != (first, last):
+        example = (
+            f"{text[first:last]!r:.60} ({first}-{last}) does not align with the tokens of "
+            f"{span.text!r:.60}"
+        )
+        advice = "Correct the offsets or the language, or give the record its own 'tokens'."
+        note(Rule.OFF_TOKENS if of_event else Rule.GROWN, example, warning=f"{example}. {advice}")
+    return first, last

@@ -60,40 +60,54 @@ def score_docs(pairs: Iterable[tuple[Doc, Doc]]) -> dict[str, Any]:
 
     All scores are None without gold, and head match is None unless all gold is parsed.
     """
-    totals = {name: Tally() for name in ("arg_i", "arg_c", "head_i", "head_c", "rams")}
-    tables: dict[str, dict[Any, Tally]] = {
-        name: defaultdict(Tally)
-        for name in ("arg_c_per_role", "arg_c_per_type", "arg_c_per_distance", "rams_per_distance")
-    }
-    searched: Counter[str] = Counter()
-    annotated, parsed = False, True
-    for gold_doc, predicted_doc in pairs:
-        if stored_events(gold_doc) is None:
-            continue
-        annotated = True
-        parsed = parsed and gold_doc.has_annotation("DEP")
-        _count_doc(gold_doc, predicted_doc, parsed, totals, tables)
-        _count_links(gold_doc, predicted_doc, totals["rams"], tables["rams_per_distance"])
-        searched.update(_count_search(gold_doc, predicted_doc))
-    scores: dict[str, Any] = {}
-    for name, tally in totals.items():
-        known = annotated and (parsed or not name.startswith("head"))
-        scores |= {f"{name}_{k}": value if known else None for k, value in tally.scores().items()}
-    for name, table in tables.items():
-        rows = {str(key): table[key].scores() for key in sorted(table)}
-        scores[name] = rows if annotated else None
-    has_search = searched["docs"] > 0
-    scores["candidate_recall"] = (
-        searched["found"] / max(searched["gold"], 1) if has_search else None
-    )
-    scores["kept_share"] = searched["kept"] / max(searched["off_path"], 1) if has_search else None
-    return scores
+    tally = ArgumentTally()
+    for gold, predicted in pairs:
+        tally.add(gold, predicted)
+    return tally.scores()
+
+
+class ArgumentTally:
+    """The counts behind the argument scores, which take one pair of Docs at a time."""
+
+    def __init__(self) -> None:
+        self.totals = {name: Tally() for name in ("arg_i", "arg_c", "head_i", "head_c", "rams")}
+        names = ("arg_c_per_role", "arg_c_per_type", "arg_c_per_distance", "rams_per_distance")
+        self.tables: dict[str, dict[Any, Tally]] = {name: defaultdict(Tally) for name in names}
+        self.searched: Counter[str] = Counter()
+        self.annotated, self.parsed = False, True
+
+    def add(self, gold: Doc, predicted: Doc, parse: Doc | None = None) -> None:
+        """Count a pair. parse: The gold's tokens with heads, for head match; by default its own."""
+        if stored_events(gold) is None:
+            return
+        parse = gold if parse is None else parse
+        self.annotated = True
+        self.parsed = self.parsed and parse.has_annotation("DEP")
+        _count_doc(gold, predicted, parse if self.parsed else None, self.totals, self.tables)
+        _count_links(gold, predicted, self.totals["rams"], self.tables["rams_per_distance"])
+        self.searched.update(_count_search(gold, predicted))
+
+    def scores(self) -> dict[str, Any]:
+        """Give the scores of all that was added, as `score_docs` does."""
+        scores: dict[str, Any] = {}
+        for name, tally in self.totals.items():
+            known = self.annotated and (self.parsed or not name.startswith("head"))
+            scores |= {f"{name}_{k}": v if known else None for k, v in tally.scores().items()}
+        for name, table in self.tables.items():
+            rows = {str(key): table[key].scores() for key in sorted(table)}
+            scores[name] = rows if self.annotated else None
+        counts = self.searched
+        shares = {
+            "candidate_recall": counts["found"] / max(counts["gold"], 1),
+            "kept_share": counts["kept"] / max(counts["off_path"], 1),
+        }
+        return scores | (shares if counts["docs"] else dict.fromkeys(shares))
 
 
 def _count_doc(
     doc: Doc,
     predicted_doc: Doc,
-    parsed: bool,
+    parse: Doc | None,
     totals: dict[str, Tally],
     tables: dict[str, dict[Any, Tally]],
 ) -> None:
@@ -103,13 +117,13 @@ def _count_doc(
         return int(sentences[covering_span(doc, mention.start, mention.end).start])
 
     def head(mention: Mention) -> str:
-        return covering_span(doc, mention.start, mention.end).root.text
+        return covering_span(parse or doc, mention.start, mention.end).root.text
 
     for trigger, *pair in paired_events(doc, predicted_doc):
         gold, predicted = map(_arguments, pair)
         totals["arg_i"].add(list({a[:2] for a in gold}), [a[:2] for a in predicted])
         totals["arg_c"].add([a[:3] for a in gold], [a[:3] for a in predicted])
-        if parsed:
+        if parse is not None:
             totals["head_i"].add(list(set(map(head, gold))), map(head, predicted))
             totals["head_c"].add(
                 [(head(a), a.label) for a in gold], [(head(a), a.label) for a in predicted]

@@ -1,4 +1,4 @@
-"""Scripts that put no spaces between words."""
+"""Whitespace: at the edges of a span, and in scripts that put none between words."""
 
 import re
 from collections.abc import Sequence
@@ -9,6 +9,14 @@ _UNSPACED = re.compile(
     "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"
     "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]"
 )
+
+
+def trim(text: str, start: int, end: int) -> tuple[int, int]:
+    """Move a range's edges in past any whitespace. A range of nothing else stays as it is."""
+    inside = text[start:end]
+    if inside.isspace():
+        return start, end
+    return end - len(inside.lstrip()), start + len(inside.rstrip())
 
 
 def is_unspaced(character: str) -> bool:

@@ -23,26 +23,43 @@ def score_trigger_examples(examples: Iterable[Example], **kwargs: Any) -> dict[s
 
 def score_triggers(pairs: Iterable[tuple[Doc, list[Mention] | None]]) -> dict[str, Any]:
     """Score gold Docs against the triggers predicted for them. All is None without gold."""
-    totals = {"trigger_i": Tally(), "trigger_c": Tally()}
-    by_type: dict[str, Tally] = defaultdict(Tally)
-    annotated = False
-    for doc, triggers in pairs:
+    tally = TriggerTally()
+    for gold, triggers in pairs:
+        tally.add(gold, triggers)
+    return tally.scores()
+
+
+class TriggerTally:
+    """The counts behind the trigger scores, which take one Doc at a time."""
+
+    def __init__(self) -> None:
+        self.totals = {"trigger_i": Tally(), "trigger_c": Tally()}
+        self.by_type: dict[str, Tally] = defaultdict(Tally)
+        self.annotated = False
+
+    def add(self, doc: Doc, triggers: list[Mention] | None) -> None:
+        """Count the triggers that were predicted for a gold Doc."""
         if (wanted := gold_triggers(doc)) is None:
-            continue
-        annotated = True
+            return
+        self.annotated = True
         gold = {on_tokens(doc, trigger) for trigger in wanted}
         found = {on_tokens(doc, trigger) for trigger in triggers or () if trigger[0] < trigger[1]}
-        totals["trigger_i"].add(list({t[:2] for t in gold}), (t[:2] for t in found))
-        totals["trigger_c"].add(list(gold), found)
+        self.totals["trigger_i"].add(list({t[:2] for t in gold}), (t[:2] for t in found))
+        self.totals["trigger_c"].add(list(gold), found)
         for label in {trigger.label for trigger in gold | found}:
-            by_type[label].add(*([t for t in side if t.label == label] for side in (gold, found)))
-    scores: dict[str, Any] = {
-        f"{name}_{key}": value
-        for name, tally in totals.items()
-        for key, value in tally.scores().items()
-    }
-    scores["trigger_c_per_type"] = {label: by_type[label].scores() for label in sorted(by_type)}
-    return scores if annotated else dict.fromkeys(scores)
+            sides = ([t for t in side if t.label == label] for side in (gold, found))
+            self.by_type[label].add(*sides)
+
+    def scores(self) -> dict[str, Any]:
+        """Give the scores of all that was added, as `score_triggers` does."""
+        scores: dict[str, Any] = {
+            f"{name}_{key}": value
+            for name, tally in self.totals.items()
+            for key, value in tally.scores().items()
+        }
+        by_type = sorted(self.by_type.items())
+        scores["trigger_c_per_type"] = {label: tally.scores() for label, tally in by_type}
+        return scores if self.annotated else dict.fromkeys(scores)
 
 
 def end_to_end(argument_scores: Mapping[str, Any]) -> dict[str, Any]:

@@ -117,6 +117,11 @@ def run(monkeypatch, capsys, tmp_path):
     return run
 
 
+@pytest.fixture
+def extract(run, saved_whole):
+    return lambda arguments: run(f"extract {arguments} --pipeline {saved_whole}")
+
+
 @pytest.fixture(scope="session")
 def trained_ot():
     """A pipeline that has overfitted OT_RECORDS. Tests must leave it as it is."""

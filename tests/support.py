@@ -103,6 +103,25 @@ def write_jsonl(path, records):
     return path
 
 
+def save(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def lines(path="out.jsonl"):
+    """The records of a file, which must be strict JSON."""
+    return [
+        json.loads(line, parse_constant=pytest.fail)
+        for line in Path(path).read_bytes().splitlines()
+    ]
+
+
+def snapshot(folder="."):
+    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
 def python(*arguments, **options):
     """Run Python in a new process, and return what it printed."""
     done = subprocess.run(

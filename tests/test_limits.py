@@ -1,12 +1,17 @@
+import gc
 import gzip
 import json
+import zlib
+from pathlib import Path
 
 import pytest
-from spacy.tokens import Span
-from support import RECORDS
+import spacy
+from spacy.tokens import Doc, Span
+from support import RECORDS, write_jsonl
 
 import spacy_eae
-from spacy_eae.corpora import files, read_corpus
+from spacy_eae import scoring
+from spacy_eae.corpora import docbin, files, read_corpus
 from spacy_eae.errors import EAEError
 from spacy_eae.extraction.sources import read_items
 from spacy_eae.limits import MAX_NESTING, MAX_RECORD_BYTES, MAX_SHARING, MAX_TRIGGERS
@@ -52,3 +57,53 @@ def test_triggers(nlp, trained):
     doc._.triggers = [Span(doc, 1, 2, label="Attack")] * (MAX_SHARING + 1)
     with pytest.raises(EAEError, match="share the trigger"):
         trained(doc)
+
+
+def test_a_spacy_file_has_a_limit_for_reading_and_for_writing(run, monkeypatch):
+    run("convert gold.jsonl gold.spacy")
+    size = len(zlib.decompress(Path("gold.spacy").read_bytes()))
+    monkeypatch.setattr(docbin, "MAX_DOCBIN_BYTES", size)
+    assert len(list(spacy_eae.read("gold.spacy"))) == 4
+    monkeypatch.setattr(docbin, "MAX_DOCBIN_BYTES", size - 1)
+    with pytest.raises(EAEError, match="gold.spacy: it unpacks to more than"):
+        next(spacy_eae.read("gold.spacy"))
+    assert "Write .jsonl" in run("convert gold.jsonl again.spacy")
+    assert not Path("again.spacy").exists()
+
+
+@pytest.mark.parametrize("unit", ["!", "'s", "😀", ":)"])
+def test_the_tokenizers_work_on_a_run_of_marks_is_linear(unit):
+    def scanned(repeats):
+        nlp, lengths = spacy.blank("en"), []
+        search = nlp.tokenizer.suffix_search
+        nlp.tokenizer.suffix_search = lambda run: lengths.append(len(run)) or search(run)
+        doc = spacy_eae.from_record(nlp, {"text": (text := f"We can't go {unit * repeats} now")})
+        assert doc.text == text and [token.norm_ for token in doc[1:3]] == ["can", "not"]
+        return sum(lengths)
+
+    assert scanned(1200) <= 2.5 * scanned(600)
+
+
+def test_a_long_url_or_word_is_tokenized_as_spacy_does(nlp):
+    text = f"See (https://example.org/{'a/b?' * 500}x), or {'x' * 9000}."
+    found = spacy_eae.from_record(nlp, {"text": text})
+    assert [token.text for token in found] == [token.text for token in nlp(text)]
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["in order", "reversed"])
+def test_score_holds_a_batch_of_documents_and_not_the_files(run, monkeypatch, order):
+    def counting(*arguments):
+        alive.append(
+            sum(isinstance(one, Doc) for one in gc.get_objects()) if len(alive) == 150 else 0
+        )
+        return count_links(*arguments)
+
+    records = [RECORDS[0] | {"id": i} for i in range(200)]
+    write_jsonl(Path("a.jsonl"), records)
+    write_jsonl(Path("b.jsonl"), records[::order])
+    alive, count_links = [], scoring._count_links
+    monkeypatch.setattr(scoring, "_count_links", counting)
+    gc.collect()
+    before = sum(isinstance(one, Doc) for one in gc.get_objects())
+    scores = json.loads(run("score a.jsonl b.jsonl --json --parser blank:en"))
+    assert scores["arg_c_correct"] == 600 and 0 < max(alive) - before < 150

@@ -3,10 +3,10 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 from support import RECORDS, record
 
-from spacy_eae import from_record, to_record
+from spacy_eae import Argument, Event, from_record, to_record
 from spacy_eae.errors import EAEError, EAEWarning
 
 TEXT = "Rebels shelled the town."
@@ -96,6 +96,35 @@ def test_a_bad_record_names_its_field_and_cause(nlp, one, message):
         from_record(nlp, one)
 
 
-def test_keys_that_are_not_kept_are_reported(nlp):
-    with pytest.warns(EAEWarning, match="'url'.*'meta'"):
-        from_record(nlp, {"text": TEXT, "url": "u"})
+@pytest.mark.parametrize(
+    "keys, meta",
+    [
+        ({"url": "u"}, {"url": "u"}),
+        ({"url": "u", "meta": {"a": 1}}, {"a": 1, "url": "u"}),
+        ({"url": "u", "meta": {"url": "v"}}, {"url": "v", "url_": "u"}),
+        ({"url": "u", "meta": [1]}, {"meta": [1], "url": "u"}),
+        ({"size": float("nan"), "meta": {"a": [float("-inf")]}}, {"a": [None], "size": None}),
+    ],
+)
+def test_unknown_keys_go_to_meta_which_holds_only_json(nlp, keys, meta):
+    assert to_record(from_record(nlp, {"text": TEXT, **keys})) == {"text": TEXT, "meta": meta}
+
+
+@pytest.mark.parametrize("start, end", [(14, 23), (15, 24), (14, 24), (14, 25)])
+@pytest.mark.parametrize("quoted", [str, str.strip])
+def test_whitespace_at_a_spans_edge_is_trimmed(nlp, start, end, quoted):
+    text = "Rebels shelled the town \nat noon."
+    one = with_argument(start=start, end=end, text=quoted(text[start:end])) | {"text": text}
+    (argument,) = to_record(from_record(nlp, one))["events"][0]["arguments"]
+    assert (argument["start"], argument["end"], argument["text"]) == (15, 23, "the town")
+
+
+def test_so_are_whitespace_tokens_in_python(nlp):
+    doc = nlp("Rebels\nshelled it")
+    doc._.events = [
+        Event(Span(doc, 1, 3, "Attack"), [Argument(doc[0:2], "Attacker")], float("nan"))
+    ]
+    assert (
+        to_record(doc)["events"]
+        == record(doc.text, ("Attack", "shelled", ("Attacker", "Rebels")))["events"]
+    )

@@ -1,14 +1,14 @@
 """What the commands share: options, and errors without a traceback."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ..corpora.formats import FORMATS
-from ..errors import EAEError, show_plain_warnings
+from ..errors import EAEError, internal_error, show_plain_warnings
 
 Format = Annotated[
     str | None,
@@ -19,7 +19,12 @@ EmptyIsUnannotated = Annotated[
     bool,
     typer.Option("--empty-is-unannotated", help="An empty .ann file means not yet labelled."),
 ]
-GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
+EmptyIsNoEvents = Annotated[
+    bool,
+    typer.Option("--empty-is-no-events", help="An empty .ann file means a text with no events."),
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")]
+GpuId = Annotated[int, typer.Option(min=-1, help="The GPU to use, or -1 for the CPU.")]
 Float32 = Annotated[
     bool, typer.Option("--float32", help="Predict in float32: slower, and with no rounding.")
 ]
@@ -39,11 +44,34 @@ Parser = Annotated[
 ]
 
 
-def refuse_overwriting(output: Path | None, *inputs: Path) -> None:
-    if output is None or not output.exists():
-        return
-    if any(path.exists() and output.samefile(path) for path in inputs):
-        raise EAEError(f"{output} is also an input. Choose another name for the output.")
+def empty_meaning(unannotated: bool, no_events: bool, formats: Collection[str]) -> bool | None:
+    """Tell from the two flags whether an empty `.ann` is unannotated; None if neither is given."""
+    if unannotated and no_events:
+        raise EAEError("--empty-is-unannotated and --empty-is-no-events contradict each other.")
+    if not (unannotated or no_events):
+        return None
+    if "brat" not in formats:
+        flag = "--empty-is-unannotated" if unannotated else "--empty-is-no-events"
+        raise EAEError(f"{flag} has no effect here: it is about brat's .ann files.")
+    return unannotated
+
+
+def print_fault(message: str) -> None:
+    """Name a document that is left out."""
+    print(f"Skipped: {message}", file=sys.stderr)
+
+
+def require_documents(count: int, source: Path, faults: list[str]) -> None:
+    """Refuse a corpus of which nothing was read."""
+    if not count:
+        cause = f"no document could be read. The first: {faults[0]}" if faults else ""
+        raise EAEError(f"{source}: {cause or 'it holds no documents'}")
+
+
+def fail_if_skipped(count: int) -> None:
+    """End a command that has done all else with the exit status 1."""
+    if count:
+        raise EAEError(f"documents skipped, for the causes above: {count}")
 
 
 def run_app(app: Callable[..., Any], **options: Any) -> None:
@@ -52,6 +80,8 @@ def run_app(app: Callable[..., Any], **options: Any) -> None:
         app(**options)
     except (EAEError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except Exception as error:
+        sys.exit(f"Error: {internal_error(error)}")
 
 
 def run_script(function: Callable[..., None]) -> None:

@@ -15,9 +15,9 @@ from .common import (
     Parser,
     Pipeline,
     ScoresFile,
-    refuse_overwriting,
 )
-from .tables import show_scores
+from .outputs import refuse_overwriting, scores_output
+from .tables import save_scores, show_scores
 
 
 def evaluate(
@@ -39,8 +39,11 @@ def evaluate(
 ) -> None:
     """Score a pipeline's arguments on gold triggers, and end to end if it finds triggers."""
     refuse_overwriting(output, gold, Path(pipeline, "meta.json"), Path(pipeline, "config.cfg"))
-    use_gpu(gpu_id)
-    nlp = load_pipeline(pipeline, encoder, float32=float32)
-    if decoding is not None:
-        set_decoding(nlp, decoding)
-    show_scores(score_pipeline(nlp, gold, parser, raw_text), as_json, output)
+    with scores_output(output) as temporary:
+        use_gpu(gpu_id)
+        nlp = load_pipeline(pipeline, encoder, float32=float32)
+        if decoding is not None:
+            set_decoding(nlp, decoding)
+        scores = score_pipeline(nlp, gold, parser, raw_text)
+        save_scores(scores, temporary)
+    show_scores(scores, as_json)

@@ -8,11 +8,13 @@ from typer.core import TyperCommand
 
 from ..errors import EAEError
 from ..extraction.ray_session import LOCAL
-from ..extraction.run import run_extraction, run_ray_extraction
-from ..extraction.sources import STANDARD_STREAM
+from ..extraction.run import Extraction
+from ..extraction.settings import number_format
+from ..extraction.targets import Shards
 from ..extraction.worker import Job
 from ..pipelines import READY_MADE
-from .common import Encoder, Float32, GpuId, refuse_overwriting
+from .common import Encoder, Float32, Force, GpuId
+from .outputs import refuse_overwriting
 
 _RAY_ADDRESS = re.compile(rf"auto|{LOCAL}|.+:\d+|\w+://.*", re.IGNORECASE)
 
@@ -66,17 +68,21 @@ def extract(
         typer.Option(metavar="[ADDRESS]", help="Run on Ray: a local one, `auto` or HOST:PORT."),
     ] = None,
     float32: Float32 = False,
+    force: Force = False,
 ) -> None:
     """Find the events in texts."""
-    if output != STANDARD_STREAM:
-        refuse_overwriting(output, source)
+    for path in (output, *(Shards(output).files() if ray else ())):
+        refuse_overwriting(path, source)
+    if ray is not None and gpu_id > 0:
+        raise EAEError(f"--gpu-id {gpu_id} has no effect here: Ray picks the GPUs. Give 0.")
     job = Job(pipeline, encoder, threshold, trigger_threshold, explain, gpu_id, float32=float32)
-    if ray is None:
-        counts = run_extraction(source, output, job, batch_size, n_process or 1, resume)
-    else:
-        counts = run_ray_extraction(source, output, job, batch_size, n_process, ray.lower())
+    run = Extraction(source, job, batch_size, n_process, ray and ray.lower(), resume, force)
+    run.write(output)
+    counts = run.counts
     summary = ", ".join(f"{counts[name]} {name}" for name in ("documents", "events", "arguments"))
     earlier = f", after {counts['resumed']} documents from before" if counts["resumed"] else ""
-    print(f"{output}: {summary}{earlier}", file=sys.stderr)
+    # A cluster's workers may have other processors than this machine.
+    numbers = f" (in {number_format(job)})" if ray is None else ""
+    print(f"{output}: {summary}{earlier}{numbers}", file=sys.stderr)
     if counts["failed"]:
         raise EAEError(f"records skipped, for the causes above: {counts['failed']}")

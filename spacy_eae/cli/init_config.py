@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from ..configuring.writing import COMPONENTS, HMP, config_text
-from ..corpora.files import whole_or_absent
-from ..errors import EAEError
+from ..corpora.atomic import atomic_write, needs_force
+from .common import Force
+from .outputs import check_ending
 
 
 def init_config(
@@ -25,15 +26,12 @@ def init_config(
         str | None,
         typer.Option(help="For ot_pruned_eae, the pipeline that parses, or none."),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
+    force: Force = False,
 ) -> None:
     """Write a config for `spacy train`."""
-    if output.suffix.lower() != ".cfg":
-        raise EAEError(f"{output}: the output's name must end in .cfg")
-    if output.exists() and not force:
-        raise EAEError(f"{output} exists, and may hold your edits. Pass --force to replace it.")
-    text = config_text(component, lang, encoder, gpu, start_from, parser)
-    with whole_or_absent(output) as partial:
-        partial.write_text(text, encoding="utf-8")
+    check_ending(output, ".cfg")
+    with atomic_write(output, None if force else needs_force) as temporary:
+        text = config_text(component, lang, encoder, gpu, start_from, parser)
+        temporary.write_text(text, encoding="utf-8")
     paths = "--paths.train train.spacy --paths.dev dev.spacy --output training"
     print(f"Next: python -m spacy train {shlex.quote(str(output))} {paths}{' --gpu-id 0' * gpu}")

@@ -8,14 +8,24 @@ from spacy.tokens import Doc
 
 from ..adjustments import reporting
 from ..corpora import read_corpus
-from ..corpora.files import whole_or_absent
+from ..corpora.atomic import check_output, write_text
 from ..corpora.formats import choose_format
 from ..errors import EAEError
 from ..inspection.ceiling import reach_of
 from ..inspection.findings import findings
 from ..ontology import ontology_text
 from ..pipelines import blank
-from .common import AsJson, EmptyIsUnannotated, Format, Lang
+from .common import (
+    AsJson,
+    EmptyIsNoEvents,
+    EmptyIsUnannotated,
+    Format,
+    Lang,
+    empty_meaning,
+    fail_if_skipped,
+    print_fault,
+    require_documents,
+)
 from .findings import print_findings
 
 
@@ -31,17 +41,23 @@ def inspect(
     format: Format = None,
     lang: Lang = "en",
     empty_is_unannotated: EmptyIsUnannotated = False,
+    empty_is_no_events: EmptyIsNoEvents = False,
     as_json: AsJson = False,
 ) -> None:
     """Show what a corpus holds, and what a model cannot learn from it."""
-    if write_ontology is not None and write_ontology.exists():
-        raise EAEError(f"{write_ontology} exists, and may hold your edits. Name a new file.")
-    nlp = blank(lang)
+    if write_ontology is not None:
+        check_output(write_ontology, _keep_edits)
+    nlp, faults = blank(lang), []
+    formats = {path: choose_format(path, format) for path in (corpus, dev) if path is not None}
+    unannotated = empty_meaning(empty_is_unannotated, empty_is_no_events, formats.values())
 
     def docs(path: Path) -> list[Doc]:
         # The ceiling counts what would be a warning for each span.
-        with reporting():
-            return list(read_corpus(path, choose_format(path, format), nlp, empty_is_unannotated))
+        with reporting(print_fault) as report:
+            found = list(read_corpus(path, formats[path], nlp, unannotated))
+        require_documents(len(found), path, report.faults)
+        faults.extend(report.faults)
+        return found
 
     train = docs(corpus)
     reach = reach_of(train, config)
@@ -51,6 +67,10 @@ def inspect(
     else:
         print_findings(found, config is not None)
     if write_ontology is not None:
-        with whole_or_absent(write_ontology) as partial:
-            partial.write_text(ontology_text(reach.ontology), encoding="utf-8")
+        write_text(write_ontology, ontology_text(reach.ontology), _keep_edits)
         print(f"{write_ontology}: {len(reach.ontology)} event types", file=sys.stderr)
+    fail_if_skipped(len(faults))
+
+
+def _keep_edits(path: Path) -> None:
+    raise EAEError(f"{path} exists, and may hold your edits. Name a new file.")

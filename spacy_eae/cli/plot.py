@@ -3,16 +3,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..corpora.files import whole_or_absent
-from ..errors import EAEError
 from ..gpu import use_gpu
 from ..pipelines import load_pipeline
-from .common import Encoder, GpuId, Pipeline, refuse_overwriting
+from .common import Encoder, GpuId, Pipeline
+from .outputs import plot_output, refuse_overwriting
 
 if TYPE_CHECKING:
     from ..inspection.prototypes import Cluster
 
-FORMATS = ("png", "svg", "pdf")
 MOST_EVENTS = 10_000
 
 
@@ -35,17 +33,14 @@ def plot(
 ) -> None:
     """Draw a pipeline's prototypes among a corpus's arguments, and list those nearest to each."""
     refuse_overwriting(output, corpus)
-    format = output.suffix.lower()[1:]
-    if format not in FORMATS:
-        raise EAEError(f"{output}: the output's name must end in .png, .svg or .pdf")
-    # These take seconds to import, which the other commands need not wait for.
-    from ..inspection.prototypes import survey
-    from ..viz.plots import save_plots
+    with plot_output(output) as temporary:
+        # These take seconds to import, which the other commands need not wait for.
+        from ..inspection.prototypes import survey
+        from ..viz.plots import save_plots
 
-    use_gpu(gpu_id)
-    found = survey(load_pipeline(pipeline, encoder), corpus, event_type, role, limit)
-    with whole_or_absent(output) as partial:
-        save_plots(found, partial, format)
+        use_gpu(gpu_id)
+        found = survey(load_pipeline(pipeline, encoder), corpus, event_type, role, limit)
+        save_plots(found, temporary, output.suffix.lower()[1:])
     role = next(iter(found.arguments))
     _print_clusters(role, found.clusters(role), nearest)
     drawn = sum(map(len, found.arguments.values()))

@@ -5,8 +5,9 @@ import typer
 
 from ..corpora.evaluation import compare_files, score_files
 from ..pipelines import blank
-from .common import AsJson, Gold, Lang, Parser, ScoresFile, refuse_overwriting
-from .tables import show_scores
+from .common import AsJson, Gold, Lang, Parser, ScoresFile
+from .outputs import refuse_overwriting, scores_output
+from .tables import save_scores, show_scores
 
 
 def score(
@@ -23,10 +24,12 @@ def score(
 ) -> None:
     """Score a file of predictions against a gold file."""
     refuse_overwriting(output, gold, predicted, *([against] if against else []))
-    nlp = blank(lang)
-    compared = {"against": compare_files(gold, predicted, against, nlp)} if against else {}
-    scores = score_files(gold, predicted, parser, nlp) | compared
+    with scores_output(output) as temporary:
+        nlp = blank(lang)
+        compared = {"against": compare_files(gold, predicted, against, nlp)} if against else {}
+        scores = score_files(gold, predicted, parser, nlp) | compared
+        save_scores(scores, temporary)
     # One set of argument scores has two names. The tables show the one that is true of it.
     on_gold_triggers = scores["trigger_c_f"] == 1
     hidden = ("trigger_", "e2e_") if on_gold_triggers else ("arg_i_f", "arg_c_f")
-    show_scores(scores, as_json, output, [key for key in scores if key.startswith(hidden)])
+    show_scores(scores, as_json, [key for key in scores if key.startswith(hidden)])

@@ -33,16 +33,16 @@ SHARES = {"Candidate recall": "candidate_recall", "Off-path words kept": "kept_s
 COLUMNS = ("p", "r", "f", "gold", "predicted")
 
 
-def show_scores(
-    scores: Mapping[str, Any], as_json: bool, output: Path | None, hidden: Collection[str] = ()
-) -> None:
-    """hidden: Keys that the tables leave out."""
-    text = json.dumps(scores, indent=2)
-    if output is not None:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_text(text + "\n", encoding="utf-8")
+def save_scores(scores: Mapping[str, Any], path: Path | None) -> None:
+    """Write the scores as JSON to the file that `scores_output` gave, if it gave one."""
+    if path is not None:
+        path.write_text(json.dumps(scores, indent=2, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def show_scores(scores: Mapping[str, Any], as_json: bool, hidden: Collection[str] = ()) -> None:
+    """Print the scores. hidden: Keys that the tables leave out."""
     if as_json:
-        print(text)
+        print(json.dumps(scores, indent=2, allow_nan=False))
         return
     scores = {key: value for key, value in scores.items() if key not in hidden}
     for title, key in BREAKDOWNS.items():

@@ -5,12 +5,11 @@ from typing import Annotated
 import typer
 
 from ..corpora import read
-from ..corpora.evaluation import paired_docs
-from ..corpora.files import whole_or_absent
-from ..errors import EAEError
+from ..corpora.pairing import paired_docs
 from ..pipelines import blank
 from ..viz.page import page
-from .common import Lang, refuse_overwriting
+from .common import Lang, require_documents
+from .outputs import page_output, refuse_overwriting
 
 
 def view(
@@ -24,13 +23,12 @@ def view(
 ) -> None:
     """Write a page that shows each text with its events."""
     refuse_overwriting(output, source, *([gold] if gold else []))
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise EAEError(f"{output}: the output's name must end in .html")
-    nlp = blank(lang)
-    pairs = paired_docs(gold, source, nlp) if gold else ((None, doc) for doc in read(source, nlp))
-    shown = list(islice(pairs, limit + 1))
-    with whole_or_absent(output) as partial:
+    with page_output(output) as temporary:
+        nlp = blank(lang)
+        docs = ((None, doc) for doc in read(source, nlp))
+        shown = list(islice(paired_docs(gold, source, nlp) if gold else docs, limit + 1))
+        require_documents(len(shown), source, [])
         html = page(shown[:limit], source.name, more=len(shown) > limit)
-        partial.write_text(html, encoding="utf-8", errors="backslashreplace")
+        temporary.write_text(html, encoding="utf-8", errors="backslashreplace")
     rest = "; raise --limit to see the rest" if len(shown) > limit else ""
     print(f"{output}: {len(shown[:limit])} documents{rest}")

@@ -8,7 +8,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..adjustments import Rule, note
+from ..adjustments import Rule, note, one_document
 from ..errors import located
 from ..events import register_extensions, stored_events
 from ..records import from_record
@@ -27,20 +27,23 @@ def read(path: str | Path, nlp: Language | None = None) -> Iterator[Doc]:
 
 
 def read_corpus(
-    path: Path, format: str, nlp: Language, empty_is_unannotated: bool = False
+    path: Path, format: str, nlp: Language, empty_is_unannotated: bool | None = None
 ) -> Iterator[Doc]:
-    if format != "brat" and is_docbin(path):
-        for number, doc in enumerate(read_docbin(path, nlp.vocab), 1):
-            with located(f"{path}, document {number}"):
+    """Yield the Docs of a corpus. A faulty one is an error, unless `reporting` takes faults.
+
+    empty_is_unannotated: What an empty `.ann` file means; None if nobody has said.
+    """
+    if format == "brat":
+        entries = read_brat(path, empty_is_unannotated)
+    else:
+        entries = read_docbin(path, nlp.vocab) if is_docbin(path) else FORMATS[format](path)
+    for place, read_one in entries:
+        with one_document():
+            found = read_one()
+            with located(place):
+                doc = found if isinstance(found, Doc) else from_record(nlp, found)
                 _remark_on(doc)
             yield doc
-        return
-    records = read_brat(path, empty_is_unannotated) if format == "brat" else FORMATS[format](path)
-    for place, record in records:
-        with located(place):
-            doc = from_record(nlp, record)
-            _remark_on(doc)
-        yield doc
 
 
 def _remark_on(doc: Doc) -> None:

@@ -1,37 +1,87 @@
 """Reading spaCy's `.spacy` files."""
 
 import struct
+import zlib
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..errors import EAEError, located
-from ..events import stored_events
-from ..limits import check_triggers
-from ..records import passed_through
-from .files import whole_bytes
+from ..events import Mention, StoredEvent, store_events, store_triggers, stored_events
+from ..limits import MAX_DOCBIN_BYTES, check_triggers
+from ..records import fit_to_words, passed_through
+from .files import Entry, opened
 
 # spaCy trusts the file, and so fails in whatever way its content leads to.
 _DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, struct.error)
+# zlib unpacks to about a thousand times its input at most.
+_BYTES_PER_READ = 16_384
 
 
 def is_docbin(path: Path) -> bool:
     return path.name.lower().endswith((".spacy", ".spacy.gz"))
 
 
-def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
+def read_docbin(path: Path, vocab: Vocab) -> Iterator[Entry]:
+    """Yield each Doc of a file, which is held in memory whole."""
     try:
-        docs = DocBin().from_bytes(whole_bytes(path, limit=None)).get_docs(vocab)
+        if is_too_large(path):
+            raise EAEError(
+                f"{path}: it unpacks to more than {MAX_DOCBIN_BYTES:,} bytes, the limit of a "
+                ".spacy file. Use several files, or .jsonl, which has no limit."
+            )
+        with opened(path) as file:
+            docs = DocBin().from_bytes(file.read(MAX_DOCBIN_BYTES)).get_docs(vocab)
         for number, doc in enumerate(docs, 1):
-            with located(f"{path}, document {number}"):
-                _check_stored(doc)
-            yield doc
+            place = f"{path}, document {number}"
+            yield Entry(place, partial(_checked, place, doc))
     except EAEError:
         raise
     except _DAMAGE:
         raise EAEError(f"{path}: cannot read it: it is damaged, or is not a DocBin") from None
+
+
+def is_too_large(path: Path) -> bool:
+    """Tell whether a `.spacy` file is past the limit, without holding what it unpacks to."""
+    unpacker, size = zlib.decompressobj(), 0
+    with opened(path) as file:
+        while size <= MAX_DOCBIN_BYTES and not unpacker.eof:
+            try:
+                size += len(unpacker.decompress(packed := file.read(_BYTES_PER_READ)))
+            except zlib.error:
+                break
+            if not packed:
+                break
+    return size > MAX_DOCBIN_BYTES
+
+
+def _checked(place: str, doc: Doc) -> Doc:
+    with located(place):
+        try:
+            _check_stored(doc)
+        except EAEError:
+            raise
+        except _DAMAGE:
+            raise EAEError("its events are damaged") from None
+        _trim_events(doc)
+    return doc
+
+
+def _trim_events(doc: Doc) -> None:
+    events = stored_events(doc) or []
+    text = doc.text if events else ""
+
+    def trimmed(mention: Mention) -> Mention:
+        start, end = fit_to_words(doc, text, mention.start, mention.end, of_event=True)
+        return mention._replace(start=start, end=end)
+
+    fitted = [StoredEvent(trimmed(head), list(map(trimmed, own))) for head, own in events]
+    if fitted != events:
+        store_events(doc, fitted)
+        store_triggers(doc, [event.trigger for event in stored_events(doc) or ()])
 
 
 def _check_stored(doc: Doc) -> None:

@@ -5,39 +5,49 @@ Offsets count tokens from the document's start, and ends are inclusive.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, Field, StrictInt
+from pydantic import BeforeValidator, Field, StrictInt
 
 from ..adjustments import Rule, note
-from ..errors import EAEError, located, validate
-from .files import Located, json_lines
-from .tokens import Labelled, TokenDocument
+from ..errors import EAEError, located
+from .files import Entry, json_lines, typed
+from .tokens import Labelled, TokenDocument, TokenRecord
 
 # PHEE's ids: a PubMed number, then the sentence's.
 _REPORT = re.compile(r"(\d+)_\d+")
 
 
-def _with_end(span: Any) -> Any:
-    """A trigger of one token is written as [index, type]."""
-    return [span[0], *span] if isinstance(span, list) and len(span) == 2 else span
+def _in_full(span: Any) -> Any:
+    """A trigger of one token has no end. A prediction ends in a logit and a probability."""
+    if not isinstance(span, list):
+        return span
+    span = [span[0], *span] if len(span) in (2, 4) and isinstance(span[1], str) else span
+    return [*span, None, None] if len(span) == 3 else span
 
 
-_Span = Annotated[tuple[StrictInt, StrictInt, str], BeforeValidator(_with_end)]
+_Span = Annotated[
+    tuple[StrictInt, StrictInt, str, float | None, float | None], BeforeValidator(_in_full)
+]
 _Event = Annotated[list[_Span], Field(min_length=1)]
 
 
-class _Document(BaseModel):
+class _Document(TokenRecord):
     doc_key: str | int | None = None
     sentences: list[list[str]]
     events: list[list[_Event]] | None = None
     ner: list[list[_Span]] = []
     relations: list[list[Any]] = []
     clusters: list[Any] = []
+    predicted_events: list[list[_Event]] | None = None
+    predicted_ner: list[list[_Span]] = []
+    predicted_relations: list[list[Any]] = []
+    predicted_clusters: list[Any] = []
 
 
-class _Sentence(BaseModel):
+class _Sentence(TokenRecord):
     id: str | int | None = None
     sentence: list[str]
     s_start: StrictInt = 0
@@ -46,26 +56,40 @@ class _Sentence(BaseModel):
     relation: list[Any] = []
 
 
-def read_dygie(path: Path) -> Iterator[Located]:
+def read_dygie(path: Path, predicted: bool = False) -> Iterator[Entry]:
+    """Yield each line's record, with its gold events, or with its predicted ones if it has no gold.
+
+    predicted: Take the predicted events even where there are gold ones.
+    """
     document_id = ""
-    for number, (place, value) in enumerate(json_lines(path), 1):
-        per_sentence = isinstance(value, dict) and "sentence" in value
-        with located(f"{place}, read as 'dygie'"):
-            parsed = validate(_Sentence, value) if per_sentence else validate(_Document, value)
-        with located(place):
-            if isinstance(parsed, _Document):
-                record = _document_record(parsed)
-            else:
-                if parsed.s_start == 0 or not document_id:
-                    document_id = f"{path.name}:{number}"
-                report = _REPORT.fullmatch(str(parsed.id))
-                meta = {"doc_id": report[1] if report else document_id}
-                record = _sentence_record(parsed) | {"meta": meta}
-        yield place, record
+
+    def read(number: int, entry: Entry) -> dict[str, Any]:
+        nonlocal document_id
+        value = entry.read()
+        if predicted or not (isinstance(value, dict) and "sentence" in value):
+            document = typed(entry.place, value, _Document, "dygie")
+            with located(entry.place):
+                return document.with_meta(_document_record(document, predicted))
+        # Before the line is checked, so that a faulty first sentence still begins its document.
+        if not value.get("s_start") or not document_id:
+            document_id = f"{path.name}:{number}"
+        sentence = typed(entry.place, value, _Sentence, "dygie")
+        report = _REPORT.fullmatch(str(sentence.id))
+        meta = {"doc_id": report[1] if report else document_id}
+        with located(entry.place):
+            return sentence.with_meta(_sentence_record(sentence) | {"meta": meta})
+
+    for number, entry in enumerate(json_lines(path), 1):
+        yield Entry(entry.place, partial(read, number, entry))
 
 
-def _document_record(parsed: _Document) -> dict[str, Any]:
-    for key in ("events", "ner"):
+def _document_record(parsed: _Document, predicted: bool) -> dict[str, Any]:
+    if predicted and parsed.predicted_events is None:
+        raise EAEError("field 'predicted_events' is missing. For gold events, use --format dygie.")
+    predicted = predicted or (parsed.events is None and parsed.predicted_events is not None)
+    events_key = "predicted_events" if predicted else "events"
+    ner_key = "predicted_ner" if parsed.predicted_ner and (predicted or not parsed.ner) else "ner"
+    for key in (events_key, ner_key):
         if (lists := getattr(parsed, key)) and len(lists) != len(parsed.sentences):
             raise EAEError(
                 f"field '{key}': it has {len(lists)} lists for {len(parsed.sentences)} sentences"
@@ -73,11 +97,15 @@ def _document_record(parsed: _Document) -> dict[str, Any]:
     document = TokenDocument(parsed.doc_key, english=False)
     for words in parsed.sentences:
         document.add_sentence(words)
-    for i, events in enumerate(parsed.events or ()):
-        _add_events(document, events, f"events.{i}", 0)
-    note(Rule.RELATION, count=sum(map(len, parsed.relations)) + len(parsed.clusters))
-    entities = [span for spans in parsed.ner for span in spans]
-    return document.record(annotated=parsed.events is not None) | _entities(document, entities, 0)
+    events = getattr(parsed, events_key)
+    for i, own in enumerate(events or ()):
+        _add_events(document, own, f"{events_key}.{i}", 0)
+    if not predicted:
+        note(Rule.PREDICTED, count=sum(map(len, parsed.predicted_events or ())))
+    relations = sum(map(len, parsed.relations + parsed.predicted_relations))
+    note(Rule.RELATION, count=relations + len(parsed.clusters + parsed.predicted_clusters))
+    entities = [span for spans in getattr(parsed, ner_key) for span in spans]
+    return document.record(annotated=events is not None) | _entities(document, entities, 0)
 
 
 def _sentence_record(parsed: _Sentence) -> dict[str, Any]:
@@ -90,19 +118,18 @@ def _sentence_record(parsed: _Sentence) -> dict[str, Any]:
 
 
 def _add_events(
-    document: TokenDocument, events: Sequence[list[Labelled]], field: str, first: int
+    document: TokenDocument, events: Sequence[list[_Span]], field: str, first: int
 ) -> None:
     for i, event in enumerate(events):
         with located(f"field '{field}.{i}'"):
             trigger, *arguments = _exclusive(event, first)
-            document.add_event(trigger, arguments)
+            document.add_event(trigger, arguments, [span[-1] for span in event])
 
 
-def _entities(document: TokenDocument, spans: Sequence[Labelled], first: int) -> dict[str, Any]:
-    note(Rule.ENTITY_TYPE, count=len(spans))
+def _entities(document: TokenDocument, spans: Sequence[_Span], first: int) -> dict[str, Any]:
     with located("field 'ner'"):
-        return {"candidates": document.candidates(_exclusive(spans, first))} if spans else {}
+        return {"candidates": document.entities(_exclusive(spans, first))} if spans else {}
 
 
-def _exclusive(spans: Sequence[Labelled], first: int) -> list[Labelled]:
-    return [(start - first, last + 1 - first, label) for start, last, label in spans]
+def _exclusive(spans: Sequence[_Span], first: int) -> list[Labelled]:
+    return [(start - first, last + 1 - first, label) for start, last, label, *_ in spans]

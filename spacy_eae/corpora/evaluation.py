@@ -1,10 +1,10 @@
-"""Scoring whole files: pairing their Docs, running a pipeline, and parsing for head match."""
+"""Scoring whole files, a batch at a time: running a pipeline, and parsing for head match."""
 
-from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,44 +15,47 @@ from ..errors import EAEError
 from ..events import bare_copy, gold_triggers, stored_events, stored_triggers
 from ..inputs import answer, question, reads_trees
 from ..pipelines import extractors, load_pipeline, trigger_finders
-from ..records import language_of, passed_through
-from ..scoring import score_docs
-from ..trigger_scoring import end_to_end, score_triggers
-from . import read
+from ..records import language_of
+from ..scoring import ArgumentTally
+from ..tokenizing import make_doc
+from ..trigger_scoring import TriggerTally, end_to_end
+from .pairing import paired_docs, read_gold
 
 DEFAULT_PARSER = "en_core_web_sm"
 COMPARED = ("arg_i", "arg_c", "rams")
-
-
-def paired_docs(gold_path: Path, predicted_path: Path, nlp: Language) -> Iterator[tuple[Doc, Doc]]:
-    gold = _read_gold(gold_path, nlp)
-    return zip(gold, _counterparts(gold, predicted_path, nlp), strict=True)
+PARSED_PER_BATCH = 16
 
 
 def score_files(
     gold_path: Path, predicted_path: Path, parser: str | None, nlp: Language
 ) -> dict[str, Any]:
-    pairs = list(paired_docs(gold_path, predicted_path, nlp))
-    scores = _score(pairs, parser)
-    triggers = score_triggers((gold, gold_triggers(predicted)) for gold, predicted in pairs)
-    return scores | triggers | end_to_end(scores)
+    """Score the arguments and the triggers of a file of predictions."""
+    arguments, triggers = _ParsingTally(parser), TriggerTally()
+    for pairs in minibatch(paired_docs(gold_path, predicted_path, nlp), PARSED_PER_BATCH):
+        arguments.add_all(pairs)
+        for gold, predicted in pairs:
+            triggers.add(gold, gold_triggers(predicted))
+    scores = arguments.scores()
+    return scores | triggers.scores() | end_to_end(scores)
 
 
 def compare_files(
     gold_path: Path, predicted_path: Path, other_path: Path, nlp: Language
 ) -> dict[str, dict[str, float]]:
     """For each metric, how far the predictions lie above the other file's."""
-    gold = _read_gold(gold_path, nlp)
-    ours, theirs = (
-        document_scores(zip(gold, _counterparts(gold, path, nlp), strict=True))
-        for path in (predicted_path, other_path)
-    )
-    if len(ours) < 2:
+
+    def counted(path: Path) -> numpy.ndarray:
+        """(metrics, one run, documents, counts)."""
+        by_document = document_scores(paired_docs(gold_path, path, nlp))
+        return numpy.stack([[counts([own], key) for key in COMPARED] for own in by_document], 2)
+
+    ours, theirs = counted(predicted_path), counted(other_path)
+    if ours.shape[2] < 2:
         raise EAEError(
             f"{gold_path}: an interval needs several annotated documents to draw from, and this "
             "file has one"
         )
-    return {key: compare(counts(ours, key)[None], counts(theirs, key)[None]) for key in COMPARED}
+    return dict(zip(COMPARED, map(compare, ours, theirs), strict=True))
 
 
 def score_pipeline(
@@ -62,20 +65,22 @@ def score_pipeline(
 
     raw_text: Use the pipeline's tokenizer, and not the gold tokens.
     """
-    if not extractors(nlp) and not trigger_finders(nlp):
+    extracts, detects = bool(extractors(nlp)), bool(trigger_finders(nlp))
+    if not extracts and not detects:
         raise EAEError("The pipeline has no component that writes doc._.events or doc._.triggers.")
-    gold = _read_gold(gold_path, nlp)
-    scores: dict[str, Any] = {}
-    if extractors(nlp):
-        answers = _on_gold_triggers(nlp, gold, raw_text)
-        scores |= _score(list(zip(gold, answers, strict=True)), parser)
-    if trigger_finders(nlp):
-        found = nlp.pipe(doc.text if raw_text else bare_copy(doc) for doc in gold)
-        pairs = list(zip(gold, found, strict=True))
-        scores |= score_triggers((doc, stored_triggers(predicted)) for doc, predicted in pairs)
-        if extractors(nlp):
-            scores |= end_to_end(score_docs(pairs))
-    return scores
+    if not extracts and parser is not None:
+        raise EAEError("--parser has no effect here: the pipeline finds no arguments.")
+    on_gold, on_found, triggers = _ParsingTally(parser), ArgumentTally(), TriggerTally()
+    for gold in minibatch(read_gold(gold_path, nlp), nlp.batch_size):
+        if extracts:
+            on_gold.add_all(list(zip(gold, _on_gold_triggers(nlp, gold, raw_text), strict=True)))
+        if detects:
+            found = nlp.pipe(make_doc(nlp, d.text) if raw_text else bare_copy(d) for d in gold)
+            for doc, predicted in zip(gold, found, strict=True):
+                triggers.add(doc, stored_triggers(predicted))
+                on_found.add(doc, predicted)
+    scores = (on_gold.scores() if extracts else {}) | (triggers.scores() if detects else {})
+    return scores | (end_to_end(on_found.scores()) if extracts and detects else {})
 
 
 def set_decoding(nlp: Language, decoding: str) -> None:
@@ -86,60 +91,40 @@ def set_decoding(nlp: Language, decoding: str) -> None:
         pipe.decoding = decoding
 
 
-def _on_gold_triggers(nlp: Language, gold: Iterable[Doc], raw_text: bool) -> Iterator[Doc]:
+def _on_gold_triggers(nlp: Language, gold: Iterable[Doc], raw_text: bool) -> list[Doc]:
     names = extractors(nlp)
     if reads_trees(nlp):
         # Parses, candidates and vectors can come from any component, but the tokens must stay.
         upstream = nlp.pipe_names[: nlp.pipe_names.index(names[-1]) + 1]
         names = [name for name in upstream if not nlp.get_pipe_meta(name).retokenizes]
-    for batch in minibatch(gold, nlp.batch_size):
-        yield from answer(nlp, names, [question(doc, nlp, raw_text) for doc in batch])
+    return answer(nlp, names, [question(doc, nlp, raw_text) for doc in gold])
 
 
-def _score(pairs: Sequence[tuple[Doc, Doc]], parser: str | None) -> dict[str, Any]:
-    scores = score_docs(pairs)
-    if (
-        parser is None
-        and language_of(pairs[0][0]) == "en"
-        and spacy.util.is_package(DEFAULT_PARSER)
-    ):
-        parser = DEFAULT_PARSER
-    if parser is not None and scores["head_c_f"] is None:
-        # Parsed copies, so that the parser's sentences do not change the scores by distance.
-        nlp = load_pipeline(parser, exclude=["tagger", "attribute_ruler", "lemmatizer", "ner"])
-        copies = (Doc(nlp.vocab).from_bytes(gold.to_bytes()) for gold, _ in pairs)
-        parsed = nlp.pipe(copies, batch_size=16)
-        heads = score_docs(zip(parsed, (doc for _, doc in pairs), strict=True))
-        scores |= {key: value for key, value in heads.items() if key.startswith("head_")}
-    return scores
+class _ParsingTally(ArgumentTally):
+    """Parses the gold that has no parse, with the named pipeline or else the default one."""
 
+    def __init__(self, parser: str | None) -> None:
+        super().__init__()
+        self.name = parser
+        self.parser: Language | None = None
 
-def _read_gold(path: Path, nlp: Language) -> list[Doc]:
-    docs = list(read(path, nlp))
-    if all(stored_events(doc) is None for doc in docs):
-        raise EAEError(f"{path}: no document has 'events', so there is nothing to score against")
-    return docs
+    def add_all(self, pairs: Sequence[tuple[Doc, Doc]]) -> None:
+        annotated = [pair for pair in pairs if stored_events(pair[0]) is not None]
+        parses = self._parses([gold for gold, _ in annotated])
+        for (gold, predicted), parse in zip(annotated, parses, strict=True):
+            self.add(gold, predicted, parse)
 
-
-def _counterparts(gold: list[Doc], path: Path, nlp: Language) -> Iterator[Doc]:
-    """The predicted Doc for each gold one: by id if all have one, or else in order."""
-    predicted = list(read(path, nlp))
-    by_id = all(passed_through(doc).get("id") is not None for doc in (*gold, *predicted))
-
-    def name(number: int, doc: Doc) -> str:
-        return f"'{passed_through(doc)['id']}'" if by_id else f"number {number}"
-
-    waiting: dict[str, deque[Doc]] = defaultdict(deque)
-    for number, doc in enumerate(predicted, 1):
-        waiting[name(number, doc)].append(doc)
-    for number, doc in enumerate(gold, 1):
-        key = name(number, doc)
-        if not waiting[key]:
-            raise EAEError(f"{path}: the gold file's document {key} is missing")
-        counterpart = waiting[key].popleft()
-        if counterpart.text != doc.text:
-            raise EAEError(f"{path}: document {key} has another text than in the gold file")
-        yield counterpart
-    for key, left in waiting.items():
-        if left:
-            raise EAEError(f"{path}: document {key} is not in the gold file")
+    def _parses(self, docs: list[Doc]) -> Iterable[Doc]:
+        if not self.parsed or all(doc.has_annotation("DEP") for doc in docs):
+            return docs
+        if self.parser is None:
+            has_default = language_of(docs[0]) == "en" and spacy.util.is_package(DEFAULT_PARSER)
+            if self.name is None and not has_default:
+                return docs
+            unused = ["tagger", "attribute_ruler", "lemmatizer", "ner"]
+            self.parser = load_pipeline(self.name or DEFAULT_PARSER, exclude=unused)
+        # Copies, so that the parser's sentences do not change the scores by distance.
+        unparsed = (doc for doc in docs if not doc.has_annotation("DEP"))
+        copies = (Doc(self.parser.vocab).from_bytes(doc.to_bytes()) for doc in unparsed)
+        parsed = self.parser.pipe(copies, batch_size=PARSED_PER_BATCH)
+        return [doc if doc.has_annotation("DEP") else next(parsed) for doc in docs]

@@ -1,38 +1,88 @@
-"""Files, gzipped or not, as bytes, text and JSON Lines."""
+"""Reading files, gzipped or not, as bytes, text and JSON Lines."""
 
+import codecs
 import gzip
 import json
+import os
+import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple, NoReturn
 
 from ..errors import EAEError, Schema, located, validate
 from ..limits import MAX_RECORD_BYTES, TOO_DEEP, TOO_LARGE
 
-Located = tuple[str, Any]
+JSON_ARRAY = (
+    "it is a JSON array, not JSON Lines. Put each record on a line of its own, as "
+    "`jq -c '.[]'` does."
+)
+_ARRAY_START = re.compile(rb'\[\s*([{"\]]|\Z)')
+_WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_WIDE = "it is UTF-16 or binary, not UTF-8 text. Save it as UTF-8."
 
 
-def json_lines(path: Path) -> Iterator[Located]:
-    """The place and the value of each line that is not blank."""
-    for number, line in enumerate(byte_lines(path), 1):
-        place = f"{path}, line {number}"
-        with located(place):
-            values = parsed_line(line)
-        yield from ((place, value) for value in values)
+class Entry(NamedTuple):
+    """A document that is read only when asked for, so that its fault costs no other.
+
+    read: Gives the document, or raises an EAEError that names its place.
+    """
+
+    place: str
+    read: Callable[[], Any]
 
 
-def parsed_line(line: bytes) -> list[Any]:
-    """The line's JSON value in a list, which is empty for a blank line."""
+def fail(message: str) -> NoReturn:
+    """Raise an error. As a partial, this is the `read` of what is known to be faulty."""
+    raise EAEError(message)
+
+
+def json_lines(path: Path) -> Iterator[Entry]:
+    """Yield the JSON value of each line of a file that is not blank."""
+    return line_entries(path, byte_lines(path))
+
+
+def line_entries(name: object, lines: Iterable[bytes]) -> Iterator[Entry]:
+    """Yield the JSON value of each line that is not blank. Other kinds of file are refused."""
+    begun = False
+    for number, line in enumerate(lines, 1):
+        content = line.removeprefix(codecs.BOM_UTF8).strip()
+        if content or len(line) > MAX_RECORD_BYTES:
+            if not begun:
+                with located(name):
+                    _check_first_line(content)
+            begun = True
+            place = f"{name}, line {number}"
+            yield Entry(place, partial(_value, place, line))
+
+
+def _check_first_line(line: bytes) -> None:
+    if line.startswith(_WIDE_BOMS) or b"\0" in line[:4]:
+        raise EAEError(_WIDE)
+    if _ARRAY_START.match(line):
+        raise EAEError(JSON_ARRAY)
+    if line == b"{":
+        raise EAEError(
+            "it is indented JSON, not JSON Lines. Put each record on one line, as `jq -c .` does."
+        )
+
+
+def _value(place: str, line: bytes) -> Any:
+    with located(place):
+        return parsed_line(line)
+
+
+def parsed_line(line: bytes) -> Any:
+    """Parse the bytes of one JSON value."""
     if len(line) > MAX_RECORD_BYTES:
         raise EAEError(TOO_LARGE)
-    text = decoded(line)
-    return [_parsed(text)] if text.strip() else []
+    return _parsed(decoded(line))
 
 
 def byte_lines(path: Path) -> Iterator[bytes]:
-    with _opened(path) as file:
+    with opened(path) as file:
         yield from bounded_lines(file)
 
 
@@ -44,16 +94,17 @@ def bounded_lines(file: IO[bytes]) -> Iterator[bytes]:
             line = file.readline(MAX_RECORD_BYTES + 1)
 
 
-def whole_bytes(path: Path, limit: int | None = MAX_RECORD_BYTES) -> bytes:
-    with _opened(path) as file:
-        data = file.read(-1 if limit is None else limit + 1)
-    if limit is not None and len(data) > limit:
+def whole_bytes(path: Path) -> bytes:
+    with opened(path) as file:
+        data = file.read(MAX_RECORD_BYTES + 1)
+    if len(data) > MAX_RECORD_BYTES:
         raise EAEError(f"{path}: {TOO_LARGE}")
     return data
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file for its bytes, unzipped if it ends in .gz. A failed read names the file."""
     opener: Callable[..., Any] = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rb") as file:
@@ -64,37 +115,71 @@ def _opened(path: Path) -> Iterator[IO[bytes]]:
         ) from None
 
 
-def typed_lines(path: Path, schema: type[Schema], format: str) -> Iterator[tuple[str, Schema]]:
-    for place, value in json_lines(path):
-        with located(f"{place}, read as '{format}'"):
-            parsed = validate(schema, value)
-        yield place, parsed
+def files_under(folder: Path) -> list[Path]:
+    """List the files in a folder and its subfolders, but for hidden ones.
+
+    Links are followed. A folder that several paths lead to is listed once, under its own if it can.
+    """
+    root, files = folder.resolve(), []
+    seen = {root}
+
+    def refuse(error: OSError) -> None:
+        raise EAEError(f"{error.filename}: cannot read it: {error.strerror}")
+
+    def is_new(path: Path) -> bool:
+        real = path.resolve()
+        inside = real.relative_to(root).parts if real.is_relative_to(root) else (".",)
+        comes_anyway = path.is_symlink() and not any(part.startswith(".") for part in inside)
+        if path.name.startswith(".") or real in seen or comes_anyway:
+            return False
+        seen.add(real)
+        return True
+
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        folders[:] = [name for name in sorted(folders) if is_new(Path(parent, name))]
+        files += [Path(parent, name) for name in names if not name.startswith(".")]
+    return sorted(files)
+
+
+def typed_lines(
+    path: Path, schema: type[Schema], format: str, convert: Callable[[Schema], Any]
+) -> Iterator[Entry]:
+    """Yield what `convert` makes of each line, which must fit the schema of the named format."""
+
+    def read(entry: Entry) -> Any:
+        parsed = typed(entry.place, entry.read(), schema, format)
+        with located(entry.place):
+            return convert(parsed)
+
+    return (Entry(entry.place, partial(read, entry)) for entry in json_lines(path))
+
+
+def typed(place: str, value: Any, schema: type[Schema], format: str) -> Schema:
+    """Parse a line's value by the schema of the named format."""
+    with located(f"{place}, read as '{format}'"):
+        return validate(schema, value)
 
 
 def json_line(record: dict[str, Any]) -> bytes:
+    text = json.dumps(record, ensure_ascii=False, allow_nan=False)
     # A lone surrogate in `meta` goes out as the JSON escape that it came from.
-    return (json.dumps(record, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace")
-
-
-@contextmanager
-def whole_or_absent(path: Path) -> Iterator[Path]:
-    """A file to write, which takes the place of `path` only if the block ends well."""
-    if path.is_dir():
-        raise EAEError(f"{path} is a folder. Choose another name for the output.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    return f"{text}\n".encode("utf-8", "backslashreplace")
 
 
 def decoded(data: bytes, encoding: str = "utf-8-sig") -> str:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
+        if data.startswith(_WIDE_BOMS):
+            raise EAEError(_WIDE) from None
         raise EAEError(f"byte {error.start + 1} is not UTF-8. Save the file as UTF-8.") from None
+
+
+def plain_text(data: bytes) -> str:
+    """Decode prose. UTF-16 without a BOM can be valid UTF-8, but for its null bytes."""
+    if b"\0" in data:
+        raise EAEError(_WIDE)
+    return decoded(data)
 
 
 def _parsed(text: str) -> Any:

@@ -1,6 +1,8 @@
 """The formats' readers, and telling a format by its files or its fields."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from ..errors import EAEError
@@ -8,21 +10,25 @@ from .brat.documents import is_brat
 from .brat.reader import read_brat
 from .docbin import is_docbin
 from .dygie import read_dygie
-from .files import Located, json_lines
+from .files import Entry, json_lines
 from .oneie import read_oneie
 from .rams import read_rams
 from .tabeae import read_tabeae
 from .wikievents import read_wikievents
 
-FORMATS: dict[str, Callable[[Path], Iterator[Located]]] = {
+FORMATS: dict[str, Callable[[Path], Iterator[Entry]]] = {
     "jsonl": json_lines,
     "rams": read_rams,
     "tabeae": read_tabeae,
     "wikievents": read_wikievents,
     "oneie": read_oneie,
     "dygie": read_dygie,
+    "dygie-predicted": partial(read_dygie, predicted=True),
     "brat": read_brat,
 }
+# So that faulty lines at the top do not cost the file.
+LINES_TO_TELL = 100
+_EVENT_FIELDS = {"event_mentions": ("oneie", "wikievents"), "evt_triggers": ("rams",)}
 # The first row whose fields a record has gives its format.
 _FIELDS = (
     ("jsonl", {"text", "events"}),
@@ -39,24 +45,49 @@ _FIELDS = (
 
 
 def choose_format(path: Path, asked: str | None) -> str:
-    """A format that the first record's fields contradict is refused, as it could lose events."""
+    """Name the format of a corpus: the one asked for, or else the one that its fields show."""
     if asked is not None and (asked := asked.lower()) not in FORMATS:
         raise EAEError(f"Unknown format '{asked}'. Choose from {', '.join(FORMATS)}.")
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise EAEError(f"{path} is a pipe or a device, and a corpus is read twice. Save it first.")
+    if asked == "brat" and is_docbin(path) and not path.is_dir():
+        raise EAEError(f"{path} is a .spacy file, not brat. Leave out --format.")
     if asked == "brat" or (is_brat(path) and (path.is_dir() or asked is None)):
         if asked not in (None, "brat"):
             raise EAEError(f"{path} is a folder, and the format '{asked}' needs a file.")
         return "brat"
     if is_docbin(path):
+        if asked not in (None, "jsonl"):
+            raise EAEError(f"{path} is a .spacy file, so --format {asked} has no effect.")
         return "jsonl"
-    place, first = next(json_lines(path), (str(path), {"text": ""}))
-    fields = {key.strip().lower() for key in first} if isinstance(first, dict) else set()
-    seen = next((name for name, needed in _FIELDS if needed <= fields), None)
-    if asked is None and seen is None:
+    faults = []
+    for entry in islice(json_lines(path), LINES_TO_TELL):
+        try:
+            fields = _fields(entry)
+        except EAEError as error:
+            faults.append(error)
+            continue
+        seen = next(name for name, needed in _FIELDS if needed <= fields)
+        for field in fields & _EVENT_FIELDS.keys():
+            # Its text could be read, and its events lost.
+            if asked not in (None, *_EVENT_FIELDS[field]):
+                raise EAEError(
+                    f"{entry.place}: field '{field}' is not of '{asked}'. Try --format {seen}."
+                )
+        return asked or seen
+    if faults and asked is None:
+        raise faults[0]
+    return asked or "jsonl"
+
+
+def _fields(entry: Entry) -> set[str]:
+    """Those of a record, if they are of a format that we know."""
+    value = entry.read()
+    fields = {key.strip().lower() for key in value} if isinstance(value, dict) else set()
+    if not any(needed <= fields for _, needed in _FIELDS):
         raise EAEError(
-            f"{place}: the fields {sorted(fields)!r:.200} are those of no format that we know. "
-            f"Ours needs the field 'text'. Pass --format ({', '.join(FORMATS)}) to see what is "
-            "missing for another."
+            f"{entry.place}: the fields {sorted(fields)!r:.200} are those of no format that we "
+            f"know. Ours needs the field 'text'. Pass --format ({', '.join(FORMATS)}) to see what "
+            "is missing for another."
         )
-    if asked == "jsonl" and "event_mentions" in fields:
-        raise EAEError(f"{place}: field 'event_mentions' is not of 'jsonl'. Try --format {seen}.")
-    return asked or seen or "jsonl"
+    return fields

@@ -7,7 +7,7 @@ from pydantic import BaseModel, StrictInt
 
 from ..adjustments import Rule, note
 from ..errors import EAEError, located
-from .tokens import Labelled, TokenDocument, check_quote
+from .tokens import Labelled, TokenDocument, TokenRecord, check_quote
 
 
 class _Quote(BaseModel):
@@ -34,7 +34,7 @@ class _Event(BaseModel):
     arguments: list[_Argument]
 
 
-class Mentions(BaseModel):
+class Mentions(TokenRecord):
     """Offsets count `tokens`, and ends are exclusive."""
 
     tokens: list[str]
@@ -42,14 +42,29 @@ class Mentions(BaseModel):
     event_mentions: list[_Event] | None = None
     relation_mentions: list[Any] = []
 
-    def add_to(self, document: TokenDocument) -> None:
+    def add_to(self, document: TokenDocument) -> list[Labelled]:
+        """Add the events, and return the entities that fit the text, labelled by their ids."""
+        needed = {
+            argument.entity_id
+            for event in self.event_mentions or ()
+            for argument in event.arguments
+            if argument.start is None or argument.end is None
+        }
         entities: dict[str | None, tuple[int, int]] = {}
+        fitting = []
         for i, entity in enumerate(self.entity_mentions):
             with located(f"field 'entity_mentions.{i}'"):
                 span = (entity.start, entity.end)
-                check_quote(self.tokens, (*span, entity.id), entity.text)
-                if entities.setdefault(entity.id, span) != span:
+                try:
+                    check_quote(self.tokens, (*span, entity.id), entity.text)
+                except EAEError as error:
+                    if entity.id in needed:
+                        raise
+                    note(Rule.MISFIT_ENTITY, str(error))
+                    continue
+                if entities.setdefault(entity.id, span) != span and entity.id in needed:
                     raise EAEError(f"the id '{entity.id}' is given to two spans")
+                fitting.append((*span, entity.id))
         for i, event in enumerate(self.event_mentions or ()):
             with located(f"field 'event_mentions.{i}'"):
                 trigger = (event.trigger.start, event.trigger.end, event.event_type)
@@ -57,6 +72,7 @@ class Mentions(BaseModel):
                 spans = [_span(self.tokens, argument, entities) for argument in event.arguments]
                 document.add_event(trigger, spans)
         note(Rule.RELATION, count=len(self.relation_mentions))
+        return fitting
 
 
 def _span(

@@ -7,8 +7,7 @@ from typing import Any
 from pydantic import AliasChoices, Field
 
 from ..adjustments import Rule, note
-from ..errors import located
-from .files import Located, typed_lines
+from .files import Entry, typed_lines
 from .mentions import Mentions
 from .tokens import TokenDocument, squeezed
 
@@ -19,11 +18,8 @@ class _Window(Mentions):
     text: str | None = Field(None, validation_alias=AliasChoices("text", "sentence"))
 
 
-def read_oneie(path: Path) -> Iterator[Located]:
-    for place, window in typed_lines(path, _Window, "oneie"):
-        with located(place):
-            record = _record(window)
-        yield place, record
+def read_oneie(path: Path) -> Iterator[Entry]:
+    return typed_lines(path, _Window, "oneie", _record)
 
 
 def _record(window: _Window) -> dict[str, Any]:
@@ -33,10 +29,9 @@ def _record(window: _Window) -> dict[str, Any]:
         note(Rule.RESPACED)
         text = None
     document.add_sentence(window.tokens, text)
-    window.add_to(document)
+    entities = window.add_to(document)
     record = document.record(with_sentences=False, annotated=window.event_mentions is not None)
-    record["candidates"] = document.candidates(
-        (entity.start, entity.end, entity.id) for entity in window.entity_mentions
-    )
-    note(Rule.ENTITY_TYPE, count=len(window.entity_mentions))
-    return record if window.doc_id is None else record | {"meta": {"doc_id": window.doc_id}}
+    record["candidates"] = document.entities(entities)
+    if window.doc_id is not None:
+        record["meta"] = {"doc_id": window.doc_id}
+    return window.with_meta(record, derived=("sentence", "pieces", "token_lens"))

@@ -5,29 +5,29 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from ..errors import EAEError, located
+from ..adjustments import Rule, note
+from ..errors import EAEError
 from ..limits import check_triggers
-from .files import Located, typed_lines
-from .tokens import Labelled, TokenDocument
+from .files import Entry, typed_lines
+from .tokens import Labelled, TokenDocument, TokenRecord
 
 _ROLE_PREFIX = re.compile(r"^evt\d+arg\d+")
 
 
-class _Passage(BaseModel):
+class _Passage(TokenRecord):
     doc_key: str
     sentences: list[list[str]]
     evt_triggers: list[tuple[int, int, Annotated[list[tuple[str, float]], Field(min_length=1)]]]
     gold_evt_links: list[tuple[tuple[int, int], tuple[int, int], str]]
     ent_spans: list[tuple[int, int, Any]] | None = None
+    rel_triggers: list[Any] = []
+    gold_rel_links: list[Any] = []
 
 
-def read_rams(path: Path) -> Iterator[Located]:
-    for place, passage in typed_lines(path, _Passage, "rams"):
-        with located(place):
-            record = _record(passage)
-        yield place, record
+def read_rams(path: Path) -> Iterator[Entry]:
+    return typed_lines(path, _Passage, "rams", _record)
 
 
 def _record(passage: _Passage) -> dict[str, Any]:
@@ -42,8 +42,10 @@ def _record(passage: _Passage) -> dict[str, Any]:
         links[trigger].append((first, last + 1, _ROLE_PREFIX.sub("", role)))
     for first, last, types in passage.evt_triggers:
         document.add_event((first, last + 1, types[0][0]), links[first, last])
+    note(Rule.RELATION, count=len(passage.rel_triggers))
+    record = passage.with_meta(document.record())
     if passage.ent_spans is None:
-        return document.record()
+        return record
     # RAMS lists a span once for each link, with its role. Neither may show in the candidates.
     spans = [(first, last + 1, "ent_spans") for first, last, _ in passage.ent_spans]
-    return document.record() | {"candidates": document.candidates(spans)}
+    return record | {"candidates": document.candidates(spans)}

@@ -9,13 +9,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
-from ..errors import located
-from .files import Located, typed_lines
+from ..adjustments import Rule, note
+from ..errors import EAEError, located
+from .files import Entry, fail, json_lines, typed
 from .tokens import Labelled, TokenDocument, check_quote
 
 _WINDOW_NUMBER = re.compile(r"^\d+-")
@@ -46,17 +48,30 @@ class _Stretch:
     events: Counter[_TokenEvent]
 
 
-def read_tabeae(path: Path) -> Iterator[Located]:
+def read_tabeae(path: Path) -> Iterator[Entry]:
     articles: dict[str, list[_Stretch]] = defaultdict(list)
-    for place, window in typed_lines(path, _Window, "tabeae"):
-        with located(place):
-            stretch = _Stretch(place, window.context, Counter(_events(window)))
-        _merge_into(articles[_WINDOW_NUMBER.sub("", window.id)], stretch)
+    faulty = set()
+    for place, read in json_lines(path):
+        value = None
+        try:
+            window = typed(place, value := read(), _Window, "tabeae")
+            with located(place):
+                stretch = _Stretch(place, window.context, Counter(_events(window)))
+                unknown = sorted(set(value) - {*_Window.model_fields, "len(context)"})
+                note(Rule.WINDOW_KEY, str(unknown), len(unknown))
+        except EAEError as error:
+            fault = str(error)
+            # The other windows show this one's text, and would teach that it has no events.
+            if isinstance(value, dict) and isinstance(value.get("id"), str):
+                faulty.add(name := _WINDOW_NUMBER.sub("", value["id"]))
+                fault += f" (in the article '{name}')"
+            yield Entry(place, partial(fail, fault))
+        else:
+            _merge_into(articles[_WINDOW_NUMBER.sub("", window.id)], stretch)
     for name, stretches in articles.items():
-        for number, stretch in enumerate(stretches, 1):
-            with located(stretch.place):
-                record = _record(name if len(stretches) == 1 else f"{name}#{number}", stretch)
-            yield stretch.place, record
+        for number, stretch in enumerate(() if name in faulty else stretches, 1):
+            id = name if len(stretches) == 1 else f"{name}#{number}"
+            yield Entry(stretch.place, partial(_record, id, stretch))
 
 
 def _events(window: _Window) -> Iterator[_TokenEvent]:
@@ -109,7 +124,8 @@ def _joined(old: _Stretch, new: _Stretch, shift: int) -> _Stretch:
 
 def _record(name: str, stretch: _Stretch) -> dict[str, Any]:
     document = TokenDocument(name)
-    document.add_sentence(stretch.words)
-    for trigger, arguments in stretch.events.elements():
-        document.add_event(trigger, arguments)
+    with located(stretch.place):
+        document.add_sentence(stretch.words)
+        for trigger, arguments in stretch.events.elements():
+            document.add_event(trigger, arguments)
     return document.record(with_sentences=False)

@@ -5,12 +5,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import BaseModel, ConfigDict
+
 from ..adjustments import Rule, note
 from ..errors import EAEError
+from ..records import move_into_meta
 from ..spacing import gap, joined
 
 # Token offsets with an exclusive end, and an event type or a role.
 Labelled = tuple[int, int, str]
+
+
+class TokenRecord(BaseModel):
+    """A line of a corpus, whose keys that no field names are kept in the record's `meta`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    def with_meta(self, record: dict[str, Any], derived: Sequence[str] = ()) -> dict[str, Any]:
+        """Add those keys. derived: The format's own keys that only repeat the text."""
+        extra = (self.model_extra or {}).items()
+        return move_into_meta(record, {key: value for key, value in extra if key not in derived})
 
 
 @dataclass
@@ -57,13 +71,31 @@ class TokenDocument:
         self.sentences.append((self.length, self.length + done))
         self._append(text)
 
-    def add_event(self, trigger: Labelled, arguments: Iterable[Labelled]) -> None:
-        head = self._offsets(trigger)
-        found = [{"role": arg[2], **own} for arg in arguments if (own := self._offsets(arg))]
-        if head is None:
+    def add_event(
+        self, trigger: Labelled, arguments: Sequence[Labelled], scores: Sequence[float | None] = ()
+    ) -> None:
+        """Add an event. scores: If it was predicted, the trigger's and then the arguments'."""
+        spans = [trigger, *arguments]
+        offsets = list(map(self._offsets, spans))
+        for span, own in zip(spans, offsets, strict=True):
+            note(Rule.BLANK_SPAN, f"'{span[2]}' at token {span[0]}", count=own is None)
+        scored = [{} if s is None else {"score": s} for s in scores or [None] * len(spans)]
+        others = zip(arguments, offsets[1:], scored[1:], strict=True)
+        found = [{"role": span[2], **own, **score} for span, own, score in others if own]
+        if offsets[0] is None:
             note(Rule.BLANK_EVENT_ARGUMENT, count=len(found))
         else:
-            self.events.append({"type": trigger[2], "trigger": head, "arguments": found})
+            head = {"type": trigger[2], "trigger": offsets[0], **scored[0]}
+            self.events.append(head | {"arguments": found})
+
+    def entities(self, spans: Iterable[Labelled]) -> list[tuple[int, int]]:
+        """Give the candidates that entities make, and count those that make none."""
+        kept = []
+        for span in spans:
+            fits = 0 <= span[0] < span[1] <= self.count and self._offsets(span)
+            note(Rule.ENTITY_TYPE if fits else Rule.MISFIT_ENTITY, f"'{span[2]}'")
+            kept += [span] if fits else []
+        return self.candidates(kept)
 
     def candidates(self, spans: Iterable[Labelled]) -> list[tuple[int, int]]:
         """Distinct and in text order, so that they tell nothing of any role."""
@@ -88,7 +120,6 @@ class TokenDocument:
         check_range(span, self.count)
         first, end = (bisect_left(self.positions, index) for index in span[:2])
         if first == end:
-            note(Rule.BLANK_SPAN, f"'{span[2]}' at token {span[0]}")
             return None
         return {"start": self.tokens[first][0], "end": self.tokens[end - 1][1]}
 

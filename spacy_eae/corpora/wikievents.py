@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..adjustments import Rule, note
-from ..errors import EAEError, located
-from .files import Located, typed_lines
+from ..errors import EAEError
+from .files import Entry, typed_lines
 from .mentions import Mentions
 from .tokens import TokenDocument
 
@@ -16,11 +16,8 @@ class _Article(Mentions):
     sentences: list[tuple[list[tuple[str, int, int]], str]]
 
 
-def read_wikievents(path: Path) -> Iterator[Located]:
-    for place, article in typed_lines(path, _Article, "wikievents"):
-        with located(place):
-            record = _record(article)
-        yield place, record
+def read_wikievents(path: Path) -> Iterator[Entry]:
+    return typed_lines(path, _Article, "wikievents", _record)
 
 
 def _record(article: _Article) -> dict[str, Any]:
@@ -30,7 +27,8 @@ def _record(article: _Article) -> dict[str, Any]:
         raise EAEError("'tokens' differs from the tokens in 'sentences'")
     for tokens, text in article.sentences:
         document.add_sentence([token[0] for token in tokens], text)
-    article.add_to(document)
+    entities = article.add_to(document)
     used = {a.entity_id for event in article.event_mentions or () for a in event.arguments}
-    note(Rule.IDLE_ENTITY, count=sum(entity.id not in used for entity in article.entity_mentions))
-    return document.record(annotated=article.event_mentions is not None)
+    note(Rule.IDLE_ENTITY, count=sum(id not in used for _, _, id in entities))
+    record = document.record(annotated=article.event_mentions is not None)
+    return article.with_meta(record, derived=("text",))

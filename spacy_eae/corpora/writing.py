@@ -1,19 +1,25 @@
-"""Writing corpora, whole or not at all."""
+"""Writing Docs as a corpus, in one of our three formats."""
 
-import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
-from tempfile import mkdtemp
 
 from spacy.tokens import Doc, DocBin
 
+from ..adjustments import Rule, note
 from ..errors import EAEError
-from ..records import to_record
+from ..events import EVENTS_KEY, TRIGGERS_KEY
+from ..limits import MAX_DOCBIN_BYTES
+from ..records import CANDIDATES_KEY, RECORD_KEY, to_record
+from .atomic import atomic_write, needs_force
+from .brat.documents import is_collection
 from .brat.writer import write_brat
-from .files import json_line, whole_or_absent
+from .docbin import is_too_large
+from .files import json_line
 
 ENDINGS = {"spacy": ".spacy", "jsonl": ".jsonl", "brat": ""}
+_SPACY_ONLY = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB")
 
 
 def output_format(path: Path) -> str:
@@ -25,32 +31,41 @@ def output_format(path: Path) -> str:
     return path.suffix.lower()[1:]
 
 
-def write_corpora(corpora: Mapping[Path, Iterable[Doc]], format: str) -> None:
-    """None appears until all are written."""
-    whole = _new_folder if format == "brat" else whole_or_absent
-    with ExitStack() as stack:
-        partials = [stack.enter_context(whole(path)) for path in corpora]
-        for partial, docs in zip(partials, corpora.values(), strict=True):
-            if format == "brat":
-                write_brat(map(to_record, docs), partial)
-            elif format == "spacy":
-                DocBin(docs=docs).to_disk(partial)
-            else:
-                with partial.open("wb") as file:
-                    file.writelines(json_line(to_record(doc)) for doc in docs)
+def corpus_output(path: Path, format: str, force: bool) -> AbstractContextManager[Path]:
+    """Give the path to write a corpus to, as `atomic_write` does."""
+    return atomic_write(path, partial(guard_corpus, force=force), folder=format == "brat")
 
 
-@contextmanager
-def _new_folder(path: Path) -> Iterator[Path]:
-    if path.exists() and (not path.is_dir() or any(path.iterdir())):
-        raise EAEError(f"{path} exists, and may hold corrections. Name a new or empty folder.")
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(mkdtemp(prefix=f".{path.name}.", dir=path.parent))
-    try:
-        # One level down, since mkdtemp's own folder is closed to brat's web server.
-        (partial := scratch / "partial").mkdir()
-        yield partial
-        partial.replace(path)
-    finally:
-        shutil.rmtree(scratch)
+def guard_corpus(path: Path, force: bool) -> None:
+    """Refuse to replace a corpus without `force`, and any folder that is more than a corpus."""
+    if path.is_dir() and not (force and is_collection(path)):
+        advice = "Pass --force to replace it, or name" if is_collection(path) else "Name"
+        raise EAEError(f"{path} exists, and may hold corrections. {advice} a new or empty folder.")
+    if not force:
+        needs_force(path)
+
+
+def write_corpus(docs: Iterable[Doc], path: Path, format: str) -> None:
+    """Write Docs to a path that `corpus_output` gave."""
+    if format == "spacy":
+        DocBin(docs=docs, store_user_data=True).to_disk(path)
+        if is_too_large(path):
+            raise EAEError(
+                f"The corpus is past the limit of a .spacy file, {MAX_DOCBIN_BYTES:,} bytes "
+                "unpacked. Write .jsonl, which training reads too."
+            )
+    elif format == "brat":
+        write_brat(_records(docs), path)
+    else:
+        with path.open("wb") as file:
+            file.writelines(map(json_line, _records(docs)))
+
+
+def _records(docs: Iterable[Doc]) -> Iterator[dict]:
+    for number, doc in enumerate(docs, 1):
+        # Triggers are written only as part of events.
+        held = {RECORD_KEY, CANDIDATES_KEY, EVENTS_KEY, EVENTS_KEY in doc.spans and TRIGGERS_KEY}
+        annotated = len(doc) > 0 and any(map(doc.has_annotation, _SPACY_ONLY))
+        if annotated or doc.cats or doc.user_data or doc.spans.keys() - held:
+            note(Rule.DOC_ONLY, f"document {number}")
+        yield to_record(doc)

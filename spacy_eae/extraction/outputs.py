@@ -1,7 +1,6 @@
-"""Where extracted records go: JSON Lines, a DocBin or CSV."""
+"""The forms of extracted records: JSON Lines, a DocBin or CSV."""
 
 import csv
-import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import Any, BinaryIO
 
 from spacy.tokens import DocBin
 
-from ..corpora.files import json_line, whole_or_absent
-from ..errors import EAEError
+from ..corpora.docbin import is_too_large
+from ..corpora.files import json_line
+from ..errors import EAEError, warn
 from .sources import STANDARD_STREAM
 from .worker import Outcome
 
@@ -22,42 +22,31 @@ def output_format(path: Path) -> str:
     ending = ".jsonl" if path == STANDARD_STREAM else path.suffix.lower()
     if ending not in (".jsonl", ".spacy", ".csv"):
         raise EAEError(f"{path}: the output's name must end in .jsonl, .spacy or .csv")
-    if path.is_dir():
-        raise EAEError(f"{path} is a folder. Choose another name for the output.")
     return ending
 
 
-def write_outcomes(outcomes: Iterable[Outcome], path: Path, kept_bytes: int = 0) -> None:
-    """JSON Lines grow as records come, after `kept_bytes`. The others appear only when whole."""
-    ending = output_format(path)
-    if path == STANDARD_STREAM:
-        _write_lines(outcomes, sys.stdout.buffer)
-    elif ending == ".jsonl":
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("ab") as file:
-            file.truncate(kept_bytes)
-            _write_lines(outcomes, file)
-    else:
-        with whole_or_absent(path) as partial:
-            (_write_csv if ending == ".csv" else _write_docbin)(outcomes, partial)
-
-
-def _write_lines(outcomes: Iterable[Outcome], file: BinaryIO) -> None:
+def write_lines(outcomes: Iterable[Outcome], file: BinaryIO) -> None:
+    """Write each record as it comes, so that a kill loses none that is done."""
     for outcome in outcomes:
         if outcome.error is None:
             file.write(json_line(outcome.record))
             file.flush()
 
 
-def _write_docbin(outcomes: Iterable[Outcome], path: Path) -> None:
+def write_docbin(outcomes: Iterable[Outcome], path: Path) -> None:
+    """Write the Docs, which are held in memory until the end."""
     docs = DocBin()
     for outcome in outcomes:
         if outcome.error is None:
             docs.merge(DocBin().from_bytes(outcome.doc_bin))
     docs.to_disk(path)
+    if is_too_large(path):
+        # Not an error, which would cost hours of work.
+        warn("The output is past the size of .spacy file that we read. spaCy's DocBin opens it.")
 
 
-def _write_csv(outcomes: Iterable[Outcome], path: Path) -> None:
+def write_csv(outcomes: Iterable[Outcome], path: Path) -> None:
+    """Write a row for each argument."""
     # Excel takes a file for UTF-8 only if it has a BOM.
     with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)

@@ -111,5 +111,8 @@ class RayWorker:
     def __call__(self, row: dict[str, str]) -> dict[str, str]:
         if isinstance(self.worker, str):
             return {"json": json.dumps(self.worker)}
-        outcomes = self.worker([Item(*item) for item in json.loads(row["json"])])
+        try:
+            outcomes = self.worker([Item(*item) for item in json.loads(row["json"])])
+        except EAEError as error:
+            return {"json": json.dumps(str(error))}
         return {"json": json.dumps([(outcome.record, outcome.error) for outcome in outcomes])}

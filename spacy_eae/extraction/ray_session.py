@@ -16,6 +16,8 @@ from ..errors import EAEError
 
 LOCAL = "local"
 SECONDS_TO_CONNECT = 10
+# What `~` stands for, and what it does on Windows.
+HOME_VARIABLES = ("HOME", "USERPROFILE")
 
 
 def check_ray(address: str) -> None:
@@ -33,7 +35,7 @@ def ray_session(address: str) -> Iterator[None]:
     options = {}
     with ExitStack() as stack:
         if address == LOCAL:
-            workers = {"env_vars": {"HOME": str(Path.home())}}
+            workers = {"env_vars": dict.fromkeys(HOME_VARIABLES, str(Path.home()))}
             options = {"include_dashboard": False, "runtime_env": workers}
             home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             stack.enter_context(patch.dict(os.environ, private_environment(home)))
@@ -61,7 +63,7 @@ def private_environment(home: Path) -> dict[str, str]:
     # Even with usage statistics off, Ray asks the clouds' metadata servers unless it has this file.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     return {
-        "HOME": str(home),
+        **dict.fromkeys(HOME_VARIABLES, str(home)),
         "PYTHONUSERBASE": site.getuserbase(),
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": secrets.token_hex(),

@@ -1,6 +1,5 @@
 """Finding what a killed run has left to do."""
 
-import hashlib
 import json
 import tempfile
 from collections import Counter
@@ -11,57 +10,77 @@ from typing import IO, Any, NamedTuple
 
 from ..corpora.files import parsed_line
 from ..errors import EAEError, located
+from .journal import checksum
 from .sources import Item
 
 
 class Remainder(NamedTuple):
-    """The items to do, the documents of the output that stay, and those bytes of each file."""
+    """The items to do, the checksums of those that are done, and each file's bytes that stay."""
 
     items: Iterator[Item]
-    done: int
+    done: list[bytes]
     kept_bytes: dict[Path, int]
 
 
-def remainder(items: Iterator[Item], output: Path, files: Sequence[Path]) -> Remainder:
-    """Skip the items that the output's files hold. If they hold others, it is not this run's."""
+def remainder(
+    items: Iterator[Item], output: Path, files: Sequence[Path], known: set[bytes] | None
+) -> Remainder:
+    """Skip the items that the output's files hold. If they hold others, it is not this run's.
+
+    known: The checksums of the records that the output was made from. Without them, a document is
+        known by its id and text alone.
+    """
     unmatched: Counter[bytes] = Counter()
-    kept_bytes = {file: _count_written(file, unmatched) for file in files}
-    done = left = unmatched.total()
-    if not done:
+    kept_bytes = dict.fromkeys(files, 0)
+    for file in files:
+        for _, key, size in _written(file):
+            unmatched[key] += 1
+            kept_bytes[file] = size
+    done: list[bytes] = []
+    total = unmatched.total()
+    if not total:
         return Remainder(items, done, kept_bytes)
     # On disk, since with the wrong output this comes to be the whole input.
     passed_over = tempfile.TemporaryFile("w+")  # noqa: SIM115
-    while left:
-        item = next(items, None)
-        if item is None:
+    while len(done) < total:
+        if (item := next(items, None)) is None:
             passed_over.close()
+            first = next(at for file in files for at, key, _ in _written(file) if unmatched[key])
             raise EAEError(
-                f"{output} holds documents that the input lacks ({left}), so it cannot be resumed. "
-                "Give the same input as before, or another output."
+                f"{output} holds documents that the input lacks, or that have changed in it "
+                f"({total - len(done)}; the first is {first}), so it cannot be resumed. Give the "
+                "same input as before, or another output."
             )
-        if unmatched[key := _key(item.record)] > 0:
+        key, own = _key(item.record), checksum(item.record)
+        if unmatched[key] > 0 and (known is None or own in known):
             unmatched[key] -= 1
-            left -= 1
+            done.append(own)
         else:
             print(json.dumps(item), file=passed_over)
     return Remainder(chain(_read_back(passed_over), items), done, kept_bytes)
 
 
-def _count_written(output: Path, keys: Counter[bytes]) -> int:
+def _written(path: Path) -> Iterator[tuple[str, bytes, int]]:
+    """Each whole record's place and key, and the file's size up to its end."""
     size = 0
-    with output.open("rb") as file:
+    with path.open("rb") as file:
         for number, line in enumerate(file, 1):
-            # A last line with no end was cut by the kill, and is done again.
-            if line.endswith(b"\n"):
-                with located(f"{output}, line {number}"):
-                    keys.update(map(_key, parsed_line(line)))
-                size += len(line)
-    return size
+            size += len(line)
+            if not line.strip():
+                continue
+            try:
+                with located(place := f"{path.name}, line {number}"):
+                    record = parsed_line(line)
+            except EAEError:
+                # Anything else is not what a kill leaves: a last line that was cut off.
+                if b"\n" in line or b"\r" in line:
+                    raise
+            else:
+                yield place, _key(record), size
 
 
 def _key(record: Any) -> bytes:
-    named = [record.get("id"), record.get("text")] if isinstance(record, dict) else None
-    return hashlib.blake2b(json.dumps(named).encode(), digest_size=16).digest()
+    return checksum([record.get("id"), record.get("text")] if isinstance(record, dict) else None)
 
 
 def _read_back(file: IO[str]) -> Iterator[Item]:

@@ -2,62 +2,213 @@
 
 import os
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from spacy.util import minibatch
 from tqdm import tqdm
 
+from ..corpora.atomic import (
+    atomic_write,
+    has_content,
+    lock_output,
+    move_into_place,
+    needs_force,
+    scratch_folder,
+    staged,
+)
 from ..errors import EAEError
 from ..pipelines import pipeline_folder
-from .outputs import output_format, write_outcomes
-from .pool import workers
+from .journal import check_settings, checksum, read_journal, write_journal
+from .outputs import output_format, write_csv, write_docbin, write_lines
+from .pool import Runner, workers
 from .ray_session import check_ray, ray_session
 from .resuming import remainder
-from .shards import claimed, write_shards
-from .sources import STANDARD_STREAM, read_items
+from .settings import run_settings
+from .sources import STANDARD_STREAM, Item, read_items
+from .targets import LinesFile, Shards, Target
 from .worker import Job, Outcome
 
 
-def run_extraction(
-    source: Path, output: Path, job: Job, batch_size: int, processes: int, resume: bool
-) -> Counter[str]:
-    """Returns counts of documents, events, arguments, `failed` records and `resumed` documents."""
-    ending = output_format(output)
-    if resume and (ending != ".jsonl" or output == STANDARD_STREAM):
-        raise EAEError("--resume needs a .jsonl file as the output.")
-    items = read_items(source)
-    left = remainder(items, output, [output] if resume and output.exists() else [])
-    counts = Counter(resumed=left.done)
-    with workers(replace(job, keep_docs=ending == ".spacy"), processes) as run:
-        outcomes = chain.from_iterable(run(minibatch(left.items, batch_size)))
-        write_outcomes(_reported(outcomes, counts), output, left.kept_bytes.get(output, 0))
-    return counts
+@dataclass
+class Extraction:
+    """A run over one source.
+
+    ray: The address of the Ray to run on, or None to run here.
+    resume: Continue an output. On Ray that is the default.
+    force: Replace an output; with `resume`, continue one that has no journal.
+    counts: Of documents, events, arguments, `failed` records and `resumed` documents.
+    """
+
+    source: Path
+    job: Job
+    batch_size: int
+    processes: int | None = None
+    ray: str | None = None
+    resume: bool = False
+    force: bool = False
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def write(self, output: Path) -> None:
+        """Find the events, and write them."""
+        if self.ray is not None:
+            check_ray(self.ray)
+            return self._write_resumable(Shards(output))
+        ending = output_format(output)
+        if ending == ".jsonl" and output != STANDARD_STREAM:
+            return self._write_resumable(LinesFile(output))
+        if self.resume:
+            raise EAEError("--resume needs a .jsonl file as the output.")
+        if self.job.explain and ending == ".csv":
+            raise EAEError("--explain has no effect here: a .csv file holds no explanations.")
+        if self.force and output == STANDARD_STREAM:
+            raise EAEError("--force has no effect here: standard output replaces nothing.")
+        self.job = replace(self.job, keep_docs=ending == ".spacy")
+        items = read_items(self.source)
+        if output == STANDARD_STREAM:
+            with self._outcomes(items) as outcomes:
+                return write_lines(outcomes, sys.stdout.buffer)
+        with atomic_write(output, None if self.force else needs_force) as temporary:
+            with self._outcomes(items) as outcomes:
+                (write_csv if ending == ".csv" else write_docbin)(outcomes, temporary)
+            if has_content(output):
+                self._require_success(output)
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return run_settings(self.job)
+
+    def _write_resumable(self, target: Target) -> None:
+        with lock_output(target.locked, target.path):
+            items = read_items(self.source)
+            if not target.files():
+                self._begin(target, items)
+            elif self.resume or (self.ray is not None and not self.force):
+                self._continue(target, items)
+            elif self.force:
+                self._replace(target, items)
+            else:
+                raise EAEError(
+                    f"{target.path} exists. Pass --resume to continue it or --force to replace it, "
+                    "or choose another name."
+                )
+
+    def _begin(self, target: Target, items: Iterator[Item]) -> None:
+        """A new output grows in its place, so that a kill loses nothing."""
+        existed = target.path.exists()
+        try:
+            self._add(target, items, target.folder)
+        except BaseException:
+            if not target.files():
+                target.journal.unlink(missing_ok=True)
+                if not existed:
+                    target.locked.unlink(missing_ok=True)
+            raise
+
+    def _continue(self, target: Target, items: Iterator[Item]) -> None:
+        journal = read_journal(target.journal)
+        if journal is None and not self.force:
+            raise EAEError(
+                f"{target.path} cannot be resumed: {target.journal.name}, which says how it was "
+                "begun, is missing. If you know that it was with this pipeline and these settings, "
+                "pass both --resume and --force."
+            )
+        if journal is not None:
+            if self.force:
+                raise EAEError(
+                    f"Choose --resume to continue {target.path}, or --force to replace it."
+                )
+            check_settings(journal.settings, self._settings, target.path)
+        left = remainder(items, target.path, target.files(), journal and journal.checksums)
+        self.counts["resumed"] = len(left.done)
+        for path, size in left.kept_bytes.items():
+            _end_after_whole_line(path, size)
+        self._add(target, left.items, target.folder, left.done)
+
+    def _replace(self, target: Target, items: Iterator[Item]) -> None:
+        old = target.files()
+        with scratch_folder(target.locked) as scratch:
+            self._add(target, items, scratch)
+            self._require_success(target.path)
+            # The journal goes first and comes last, so it never describes another run's files.
+            target.journal.unlink(missing_ok=True)
+            new = sorted(scratch.iterdir(), key=lambda path: path.name == target.journal.name)
+            for path in old:
+                if not (scratch / path.name).exists():
+                    path.unlink()
+            for path in new:
+                move_into_place(path, target.folder / path.name)
+
+    def _add(
+        self, target: Target, items: Iterator[Item], folder: Path, done: Iterable[bytes] = ()
+    ) -> None:
+        """Append the items' records to the output in `folder`, each after its checksum."""
+        waiting: deque[bytes] = deque()
+
+        def noted(item: Item) -> Item:
+            waiting.append(checksum(item.record))
+            return item
+
+        def journaled(file: BinaryIO, outcome: Outcome) -> Outcome:
+            own = waiting.popleft()
+            if outcome.error is None:
+                file.write(own)
+            return outcome
+
+        with self._outcomes(map(noted, items)) as outcomes:
+            with staged(journal := folder / target.journal.name) as temporary:
+                write_journal(temporary, self._settings, done)
+            with journal.open("ab", buffering=0) as file:
+                target.append(map(partial(journaled, file), outcomes), folder)
+
+    def _require_success(self, output: Path) -> None:
+        """An output is not given up for nothing, or for the start of an input."""
+        if self.counts["broken"] or not self.counts["documents"]:
+            cause = "the input breaks off" if self.counts["broken"] else "no document was read"
+            raise EAEError(f"{output} is left as it was, since {cause}.")
+
+    @contextmanager
+    def _outcomes(self, items: Iterator[Item]) -> Iterator[Iterator[Outcome]]:
+        def noted(item: Item) -> Item:
+            self.counts["broken"] += item.breaks_off
+            return item
+
+        if self.ray is not None or self.counts["resumed"]:
+            # Nothing is started for nothing.
+            if (first := next(items, None)) is None:
+                yield iter(())
+                return
+            items = chain([first], items)
+        with self._runner() as run:
+            batches = run(minibatch(map(noted, items), self.batch_size))
+            yield _reported(chain.from_iterable(batches), self.counts)
+
+    def _runner(self) -> AbstractContextManager[Runner]:
+        if self.ray is None:
+            return workers(self.job, self.processes or 1)
+        return _ray_workers(_with_absolute_paths(self.job), self.processes, self.ray)
 
 
-def run_ray_extraction(
-    source: Path, folder: Path, job: Job, batch_size: int, processes: int | None, address: str
-) -> Counter[str]:
-    """The same on Ray, into a folder of shards. It always resumes."""
-    check_ray(address)
-    items = read_items(source)
-    job = _with_absolute_paths(job)
-    with claimed(folder, job) as shards:
-        left = remainder(items, folder, shards)
-        counts = Counter(resumed=left.done)
-        for shard, size in left.kept_bytes.items():
-            os.truncate(shard, size)
-        if (first := next(left.items, None)) is None:
-            return counts
-        with ray_session(address):
-            from .ray_pool import run_on_ray
+@contextmanager
+def _ray_workers(job: Job, processes: int | None, address: str) -> Iterator[Runner]:
+    with ray_session(address):
+        from .ray_pool import run_on_ray
 
-            batches = run_on_ray(job, processes, minibatch(chain([first], left.items), batch_size))
-            write_shards(_reported(chain.from_iterable(batches), counts), folder)
-    return counts
+        yield partial(run_on_ray, job, processes)
+
+
+def _end_after_whole_line(path: Path, size: int) -> None:
+    with path.open("r+b") as file:
+        file.truncate(size)
+        file.seek(max(size - 1, 0))
+        if file.read(1) not in (b"", b"\n"):
+            file.write(b"\n")
 
 
 def _with_absolute_paths(job: Job) -> Job:

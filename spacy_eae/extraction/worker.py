@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from ..errors import EAEError, located
+from ..errors import EAEError, PipelineError, internal_error, located
 from ..events import stored_events
 from ..gpu import use_gpu
 from ..inputs import answer
 from ..pipelines import extractors, load_pipeline, trigger_finders
-from ..records import from_record, to_record, unknown_keys
+from ..records import from_record, to_record
 from ..startup import loading_for_good
 from .sources import Item
 
@@ -50,26 +50,34 @@ class Worker:
         _overrule(nlp, extractors(nlp), "explain", job.explain or None, "--explain")
         finders = trigger_finders(nlp)
         _overrule(nlp, finders, "threshold", job.trigger_threshold, "--trigger-threshold")
-        self.reported_keys: set[str] = set()
         self.for_given_triggers = [name for name in nlp.pipe_names if name not in finders]
 
     def __call__(self, items: Sequence[Item]) -> list[Outcome]:
-        # Or else the vocab would keep every word of an archive.
-        with self.nlp.memory_zone():
-            return self._outcomes(items)
+        """Give an outcome for each item. Only bad input becomes one with an error."""
+        try:
+            # Or else the vocab would keep every word of an archive.
+            with self.nlp.memory_zone():
+                return self._outcomes(items)
+        except EAEError:
+            raise
+        except Exception as error:
+            # As text, since a traceback does not cross processes.
+            during = f" in the batch that begins with {items[0].place}" if items else ""
+            raise PipelineError(internal_error(error, during)) from None
 
     def _outcomes(self, items: Sequence[Item]) -> list[Outcome]:
         docs: dict[int, Doc] = {}
         outcomes: dict[int, Outcome] = {}
         for i, item in enumerate(items):
             try:
-                with located(item.place):
-                    docs[i] = self._doc(item)
+                docs[i] = self._doc(item)
             except EAEError as error:
                 outcomes[i] = Outcome(error=str(error))
         try:
             outcomes |= {i: self._outcome(doc) for i, doc in self._annotated(docs).items()}
-        except ValueError as error:
+        except PipelineError:
+            raise
+        except EAEError as error:
             if len(items) == 1:
                 return [Outcome(error=f"{items[0].place}: {error}")]
             # One at a time, so that the Doc at fault does not cost its batch.
@@ -79,13 +87,8 @@ class Worker:
     def _doc(self, item: Item) -> Doc:
         if item.error is not None:
             raise EAEError(item.error)
-        record = item.record
-        if isinstance(record, dict):
-            # An archive has the same foreign keys in every record, and one warning will do.
-            record = {key: value for key, value in record.items() if key not in self.reported_keys}
-        doc = from_record(self.nlp, record)
-        self.reported_keys.update(unknown_keys(record))
-        return doc
+        with located(item.place):
+            return from_record(self.nlp, item.record)
 
     def _annotated(self, docs: dict[int, Doc]) -> dict[int, Doc]:
         raw = [i for i, doc in docs.items() if stored_events(doc) is None]

@@ -1,10 +1,12 @@
 import json
+import re
+from importlib.metadata import version
 
 import pytest
 import spacy
 from ot_support import parsed_gold
 from spacy.tokens import DocBin
-from support import NAMED, RECORDS, record, write_jsonl
+from support import NAMED, RECORDS, ROOT, record, write_jsonl
 from thinc.compat import has_cupy
 
 import spacy_eae
@@ -14,14 +16,6 @@ def test_convert_there_and_back(run):
     assert "4 documents, 6 events, 12 arguments" in run("convert gold.jsonl a/b.spacy")
     run("convert a/b.spacy back.jsonl --format JSONL")
     assert [spacy_eae.to_record(doc) for doc in spacy_eae.read("back.jsonl")] == NAMED
-
-
-def test_a_failed_conversion_leaves_the_old_output(run, tmp_path):
-    write_jsonl(tmp_path / "bad.jsonl", [*RECORDS, {}])
-    (tmp_path / "out.jsonl").write_text("old")
-    assert run("convert bad.jsonl out.jsonl").startswith("Error: bad.jsonl, line 5: field 'text'")
-    assert (tmp_path / "out.jsonl").read_text() == "old"
-    assert len(list(tmp_path.iterdir())) == 3
 
 
 @pytest.mark.parametrize(
@@ -121,3 +115,19 @@ def test_evaluate_on_raw_text_uses_the_pipelines_tokens(run, saved_whole, tmp_pa
     raw, spelt = json.loads(run(f"{command} --raw-text")), json.loads(run(command))
     assert raw["arg_c_f"] == raw["e2e_arg_c_f"] == 1
     assert max(spelt["arg_c_f"], spelt["e2e_arg_c_f"]) < 1
+
+
+def test_a_parser_with_nothing_to_parse_for_is_refused(run, detector):
+    detector.to_disk("detector")
+    assert "--parser has no effect" in run("evaluate detector gold.jsonl --parser blank:en")
+
+
+def test_an_exception_of_ours_is_called_that(run, monkeypatch):
+    monkeypatch.setattr("spacy_eae.corpora._remark_on", lambda doc: [][0])
+    printed = run("convert gold.jsonl out.jsonl")
+    assert printed.startswith("Error: an internal error") and "IndexError" in printed
+
+
+def test_the_version_is_the_installed_one_and_heads_the_changelog():
+    first = re.search("^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    assert spacy_eae.__version__ == version("spacy-eae") == first[1]

@@ -34,14 +34,15 @@ def test_a_format_is_told_by_its_fields(run, tmp_path, format, sample):
     assert "1 documents" in run("convert in.json out.spacy")
     for wrong in {"jsonl", "rams", "wikievents", "tabeae", "oneie", "dygie"} - {format}:
         if (format, wrong) != ("wikievents", "oneie"):
-            assert "in.json, line 1" in run(f"convert in.json out.spacy --format {wrong}")
+            printed = run(f"convert in.json new.spacy --format {wrong}")
+            assert printed.startswith("Error") and "in.json, line 1" in printed
 
 
 def test_it_ends_with_what_it_adjusted(run, tmp_path):
     write_jsonl(tmp_path / "in.jsonl", [RECORDS[0], {"text": "a", "url": ""}, {"text": "b"}])
     assert [line.strip() for line in run("convert in.jsonl out.spacy").splitlines()] == [
         "out.spacy: 3 documents, 1 events, 3 arguments",
-        "1 keys that are not part of the format: left out",
+        "1 keys that are not part of the format: moved into meta",
         "first: in.jsonl, line 2: ['url']",
         "2 unannotated texts: kept as such, and never trained on or scored",
         "first: in.jsonl, line 2",
@@ -65,7 +66,7 @@ def test_a_split_is_seeded_and_parts_no_document(run, tmp_path):
     write_jsonl(tmp_path / "in.jsonl", corpus)
 
     def split(seed):
-        run(f"convert in.jsonl out --split 60/20/20 --seed {seed}")
+        run(f"convert in.jsonl out --split 60/20/20 --seed {seed} --force")
         return [[one["id"] for one in records(f"out/{name}.spacy")] for name in SPLITS]
 
     found = [split(seed) for seed in (0, 1, 2, 3, 0)]
@@ -95,13 +96,23 @@ def test_every_split_gets_a_document(run, tmp_path):
         ("convert . out.spacy", "no brat documents"),
         ("convert gold.jsonl out.spacy --format brat", "no brat documents"),
         ("convert . out.spacy --format rams", "needs a file"),
-        ("convert cut.jsonl out --to brat", "cut.jsonl, line 2: not JSON"),
+        (
+            "convert cut.jsonl new/out --to brat --format jsonl",
+            "no document could be read.*line 1: not JSON",
+        ),
+        ("convert cut.jsonl new/out --split 8/2", "line 1: not JSON"),
+        ("convert gold.jsonl . --to brat --force", "also an input"),
+        ("convert gold.jsonl out.spacy --seed 1", "--seed has no effect"),
+        ("convert gold.jsonl out.spacy --empty-is-unannotated", "has no effect"),
+        ("convert gold.jsonl out.spacy --empty-is-no-events", "has no effect"),
+        ("convert in.spacy out.jsonl --lang de", "--lang has no effect"),
+        ("convert in.spacy out.jsonl --format rams", "--format rams has no effect"),
     ],
 )
 def test_a_refusal_writes_nothing(run, tmp_path, command, message):
     os.link(write_jsonl(tmp_path / "train.jsonl", RECORDS[:1] * 3), tmp_path / "link.jsonl")
     write_jsonl(tmp_path / "odd.json", [{"words": []}])
-    (tmp_path / "cut.jsonl").write_text('{"text": "a"}\n{"te')
+    (tmp_path / "cut.jsonl").write_text('{"te')
     before = sorted(tmp_path.rglob("*"))
     assert re.search(message, run(command))
     assert sorted(tmp_path.rglob("*")) == before

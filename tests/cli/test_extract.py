@@ -10,26 +10,17 @@ from pathlib import Path
 
 import pytest
 import spacy
-from support import NAMED, RECORDS, answers, gold_docs, record, write_jsonl
+from support import NAMED, RECORDS, answers, gold_docs, lines, record, write_jsonl
 
 import spacy_eae
-from spacy_eae.errors import EAEWarning
-from spacy_eae.extraction.outputs import write_outcomes
+from spacy_eae.errors import EAEError, EAEWarning
+from spacy_eae.extraction.outputs import write_csv
 from spacy_eae.extraction.sources import Item
 from spacy_eae.extraction.worker import Job, Outcome, Worker
 from spacy_eae.pipeline.hmp import HmpArgumentExtractor
 
 TEXT = RECORDS[0]["text"]
 RAW = [{"id": one["id"], "text": one["text"]} for one in NAMED]
-
-
-@pytest.fixture
-def extract(run, saved_whole):
-    return lambda arguments: run(f"extract {arguments} --pipeline {saved_whole}")
-
-
-def lines(path="out.jsonl"):
-    return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
 
 
 def triggers(one):
@@ -74,11 +65,10 @@ def test_standard_input_is_a_text_or_records(extract, monkeypatch, data):
     assert triggers(json.loads(extract("- -"))) == ["shelled"]
 
 
-def test_a_foreign_key_is_reported_once(extract, tmp_path):
-    write_jsonl(tmp_path / "in.jsonl", [one | {"url": "x"} for one in RAW])
-    with pytest.warns(EAEWarning, match="line 1: The keys .'url'") as caught:
-        extract("in.jsonl out.jsonl")
-    assert len(caught) == 1 and len(lines()) == 4
+def test_foreign_keys_go_to_meta_as_strict_json(extract, tmp_path):
+    write_jsonl(tmp_path / "in.jsonl", [RAW[0] | {"url": "x", "meta": {"size": float("nan")}}])
+    assert extract("in.jsonl out.jsonl") == ""
+    assert lines()[0]["meta"] == {"size": None, "url": "x"}
 
 
 def test_bare_cr_line_ends_are_named(extract, capsys):
@@ -89,7 +79,7 @@ def test_bare_cr_line_ends_are_named(extract, capsys):
 
 def test_thresholds_reach_their_components(extract, saved_whole):
     def arguments(flags):
-        extract(f"gold.jsonl out.jsonl {flags}")
+        extract(f"gold.jsonl out.jsonl --force {flags}")
         return sum(len(event["arguments"]) for one in lines() for event in one["events"])
 
     assert arguments("--threshold 0") > arguments("") == 12
@@ -100,7 +90,7 @@ def test_thresholds_reach_their_components(extract, saved_whole):
 def test_bad_records_are_named_and_the_rest_go_on(extract, capsys, monkeypatch):
     def refuse_one(pipe, doc):
         if doc.text == "Poison":
-            raise ValueError("no good")
+            raise EAEError("no good")
         return read_triggers(pipe, doc)
 
     read_triggers = HmpArgumentExtractor._triggers
@@ -134,12 +124,18 @@ def test_resuming_from_any_cut_gives_each_document_once(extract, tmp_path):
 
 
 def test_another_inputs_output_is_not_resumed(extract, tmp_path):
-    before = write_jsonl(tmp_path / "out.jsonl", [{"id": "x", "text": "Other"}]).read_bytes()
-    assert "cannot be resumed" in extract("gold.jsonl out.jsonl --resume")
+    write_jsonl(tmp_path / "other.jsonl", [{"id": "x", "text": "Other"}])
+    extract("other.jsonl out.jsonl")
+    before = Path("out.jsonl").read_bytes()
+    assert "(1; the first is out.jsonl, line 1), so it cannot be resumed" in extract(
+        "gold.jsonl out.jsonl --resume"
+    )
     assert Path("out.jsonl").read_bytes() == before
 
 
-def test_two_processes_keep_the_order_and_a_killed_run_is_resumed(extract, saved_whole, tmp_path):
+def test_two_processes_keep_order_a_second_run_is_refused_and_a_killed_one_resumed(
+    extract, saved_whole, tmp_path
+):
     records = [RAW[i % 4] | {"id": i} for i in range(120)]
     arguments = "-m spacy_eae extract - out.jsonl --n-process 2 --batch-size 2 --pipeline"
     command = [sys.executable, *arguments.split(), saved_whole]
@@ -151,6 +147,8 @@ def test_two_processes_keep_the_order_and_a_killed_run_is_resumed(extract, saved
         while not (output.exists() and output.read_bytes().count(b"\n") > 40):
             assert process.poll() is None, process.stderr.read()
             time.sleep(0.05)
+        for flags in ("", "--resume", "--force"):
+            assert "Another run is writing to out.jsonl" in extract(f"in.jsonl out.jsonl {flags}")
         process.kill()
         # This ends only when the workers, which share the pipe, have ended too.
         process.communicate(timeout=60)
@@ -186,7 +184,7 @@ def test_csv_has_a_row_an_argument_and_one_for_a_bare_event(extract):
 def test_cells_that_begin_like_formulas_stay_text(cell, tmp_path):
     quote = {"start": 0, "end": 1, "text": cell}
     event = {"type": cell, "trigger": quote, "arguments": [{"role": cell, **quote}]}
-    write_outcomes([Outcome({"id": cell, "events": [event]})], tmp_path / "out.csv")
+    write_csv([Outcome({"id": cell, "events": [event]})], tmp_path / "out.csv")
     (row,) = read_csv(tmp_path / "out.csv")
     assert {row[key] for key in ("id", "type", "trigger", "role", "argument")} == {f"'{cell}"}
 
@@ -202,12 +200,15 @@ def test_cells_that_begin_like_formulas_stay_text(cell, tmp_path):
         ("gold.jsonl out.jsonl --encoder .", "holds its own"),
         (". out.jsonl", "holds no .txt"),
         ("a.pdf out.jsonl", "must end in .txt"),
+        ("gold.jsonl out.csv --explain", "--explain has no effect"),
+        ("gold.jsonl -", "--force has no effect"),
+        ("gold.jsonl out --ray --gpu-id 1", "--gpu-id 1 has no effect"),
     ],
 )
 def test_a_refusal_leaves_the_old_output(extract, arguments, message):
     Path("a.pdf").touch()
     Path("out.jsonl").write_text("old")
-    assert message in extract(arguments)
+    assert message in extract(f"{arguments} --force")
     assert Path("out.jsonl").read_text() == "old"
 
 

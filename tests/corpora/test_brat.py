@@ -3,25 +3,18 @@ import tarfile
 from unicodedata import normalize
 
 import pytest
-from support import DATA, NAMED, needs_data, record
+from support import DATA, NAMED, needs_data, record, save
+from writing_support import write_docs
 
 import spacy_eae
 from spacy_eae.adjustments import Rule, reporting
 from spacy_eae.corpora import read_corpus
-from spacy_eae.corpora.writing import write_corpora
 from spacy_eae.errors import EAEError
 
 TEXT = "News 😀 from the café.\nRebels shelled Orléans.\n"
 ANN = "T1\tAttack 29 36\tshelled\nT2\tGroup 22 28\tRebels\nT3\tCity 37 44\tOrléans\n"
 ANN += "E1\tAttack:T1 Attacker:T2 Target:T3\n"
 EVENTS = [("Attack", "shelled", [("Attacker", "Rebels"), ("Target", "Orléans")])]
-
-
-def save(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder
 
 
 @pytest.fixture
@@ -130,7 +123,7 @@ def test_each_rule_is_applied_and_counted(read):
 
 def test_no_annotation_is_not_no_events(read):
     files = {f"{name}.txt": TEXT for name in "abcd"} | {"b.a1": "", "c.ann": "", "d.a2": ""}
-    assert [doc._.events for doc in read(files)] == [None, None, (), ()]
+    assert [doc._.events for doc in read(files, empty_is_unannotated=False)] == [None, None, (), ()]
     assert [doc._.events for doc in read({}, empty_is_unannotated=True)] == [None, None, None, ()]
 
 
@@ -148,7 +141,7 @@ def test_no_annotation_is_not_no_events(read):
         ({"a.ann": ANN.replace(":T3", ":T9")}, "line 4: E1: it names T9"),
         ({"a.ann": ANN.replace("T3\t", "T2\t")}, "line 3: the id T2 is given twice"),
         ({"a.ann": "The attack"}, "line 1: 'The attack' does not begin with a brat id"),
-        ({"a.ann": "T1\tX 4 4\t"}, "line 1: T1: characters 4-4 hold no word"),
+        ({"a.ann": "T1\tX 4 4\t\nE1\tX:T1"}, "line 1: T1: characters 4-4 hold no word"),
         ({"a.ann": ANN.encode("latin-1")}, r"a.ann: byte \d+ is not UTF-8"),
         ({"a.ann": ANN, "a.a2": ANN}, "both hold events"),
         ({"a.a1": ANN}, "events belong in an .a2"),
@@ -163,7 +156,7 @@ def test_a_fault_names_file_line_and_cause(read, files, message):
 
 
 def write(nlp, folder, records):
-    write_corpora({folder: [spacy_eae.from_record(nlp, one) for one in records]}, "brat")
+    write_docs(folder, [spacy_eae.from_record(nlp, one) for one in records], "brat")
 
 
 def test_what_is_written_is_plain_brat(nlp, tmp_path):

@@ -14,12 +14,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
 from support import NAMED, gold_docs
+from writing_support import write_docs
 
 import spacy_eae
 from spacy_eae.adjustments import reporting
 from spacy_eae.corpora import read_corpus
 from spacy_eae.corpora.formats import choose_format
-from spacy_eae.corpora.writing import ENDINGS, write_corpora
+from spacy_eae.corpora.writing import ENDINGS
 from spacy_eae.errors import EAEError
 from spacy_eae.ontology import EventType, ontology_text, read_ontology
 
@@ -41,6 +42,7 @@ SAMPLES = [NAMED[1], RAMS, WIKIEVENTS, window(0, "we hit a", (1, 2)), ONEIE, TEX
 def records(draw):
     text = draw(texts) + "x"
     ranges = [(a, b) for b in range(len(text) + 1) for a in range(b) if text[a:b] != " "]
+    ranges = [(a, b) for a, b in ranges if text[a:b].strip() in ("", text[a:b])]
 
     def quote():
         start, end = draw(st.sampled_from(ranges))
@@ -60,14 +62,14 @@ def records(draw):
 
 def read_back(nlp, path):
     with reporting():
-        docs = read_corpus(path, choose_format(path, None), nlp)
+        docs = read_corpus(path, choose_format(path, None), nlp, empty_is_unannotated=False)
         return [spacy_eae.to_record(doc) for doc in docs]
 
 
 def written(nlp, folder, originals, format):
     path = Path(folder, f"out{ENDINGS[format]}")
     with reporting():
-        write_corpora({path: gold_docs(nlp, originals)}, format)
+        write_docs(path, gold_docs(nlp, originals), format)
     return path
 
 

@@ -97,7 +97,7 @@ def event_with(**changes):
         ),
         (event_with(arguments=[{"role": "R", "start": 4, "end": 6, "text": "Rome"}]), "'Rome .'"),
         (event_with(trigger={"start": "3", "end": 4}), "field 'event_mentions.0.trigger.start'"),
-        (ONEIE | {"entity_mentions": [{"id": "E", "start": 0, "end": 9}]}, "mentions.0'.*outside"),
+        (ONEIE | {"entity_mentions": [{"id": "E1", "start": 0, "end": 9}]}, "mentions.0'.*outside"),
         (DYGIE | {"events": [[]]}, "'events': it has 1 lists for 2 sentences"),
         (DYGIE | {"events": [[], [[[9, "Attack"]]]]}, "field 'events.1.0'.*outside"),
         (EEQA | {"event": [[]]}, "field 'event.0'"),

@@ -79,7 +79,7 @@ def test_the_corpus_parse_reaches_only_a_pipeline_without_a_parser(tmp_path):
     read = make_document_reader(tmp_path / "a.spacy")
     (example,) = read(nlp)
     assert example.predicted._.dep_tree == (1, 1, 3, 1, 1) and example.predicted._.events is None
-    assert [span.text for span in example.predicted.spans["candidates"]] == [".", "arrest"]
+    assert [span.text for span in example.predicted.spans["candidates"]] == ["arrest", "."]
     nlp.add_pipe("parser", first=True)
     assert next(read(nlp)).predicted._.dep_tree is None
 

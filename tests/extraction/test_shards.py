@@ -1,13 +1,17 @@
 """All of `extract --ray` but Ray, whose place one local worker takes."""
 
+import json
+import ntpath
+import posixpath
 from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
-from support import NAMED, write_jsonl
+from support import NAMED, lines, write_jsonl
 
+from spacy_eae.corpora.atomic import lock_output
 from spacy_eae.errors import EAEError
-from spacy_eae.extraction import ray_session, shards
+from spacy_eae.extraction import ray_session, targets
 from spacy_eae.extraction import run as running
 from spacy_eae.extraction.worker import Job, Worker
 
@@ -19,7 +23,7 @@ def addresses(monkeypatch):
     used = []
     monkeypatch.setattr(running, "ray_session", lambda to: nullcontext(used.append(to)))
     monkeypatch.setattr(ray_pool, "run_on_ray", lambda job, _, batches: map(Worker(job), batches))
-    monkeypatch.setattr(shards, "DOCUMENTS_PER_SHARD", 3)
+    monkeypatch.setattr(targets, "DOCUMENTS_PER_SHARD", 3)
     return used
 
 
@@ -61,10 +65,11 @@ def test_a_rerun_adds_only_what_is_missing_and_starts_no_ray_for_nothing(extract
 @pytest.mark.parametrize(
     "arguments, message",
     [
-        ("gold.jsonl out --ray --threshold 0.9", 'other settings: {"--pipeline"'),
+        ("gold.jsonl out --ray --threshold 0.9", "--threshold was not given, and is now 0.9"),
         ("other.jsonl out --ray", "cannot be resumed"),
         ("gold.jsonl other.jsonl --ray", "Name a folder"),
         ("gold.jsonl out.csv --ray", "Name a folder"),
+        ("out/part-00000.jsonl out --ray --force", "also an input"),
         ("gold.jsonl - --ray", "Name a folder"),
         ("gold.jsonl out --ray ray://head:10001", "ray job submit"),
     ],
@@ -77,8 +82,31 @@ def test_a_refusal_leaves_the_shards(extract, arguments, message):
     assert contents() == before
 
 
+def test_force_leaves_no_shard_of_the_run_before(extract):
+    extract("gold.jsonl out --ray")
+    write_jsonl(Path("in.jsonl"), NAMED[3:])
+    assert extract("in.jsonl out --ray --force --threshold 0.9") == ""
+    assert sorted(path.name for path in Path("out").iterdir()) == [".resume", "part-00000.jsonl"]
+    assert [one["id"] for one in lines("out/part-00000.jsonl")] == ["d3"]
+    assert extract("in.jsonl out --ray --threshold 0.9") == ""
+
+
+def test_our_own_exception_reaches_the_driver_as_such(saved, monkeypatch):
+    worker = ray_pool.RayWorker(Job(str(saved)), 1)
+    monkeypatch.setattr(Worker, "_annotated", lambda *_: 1 / 0)
+    answer = json.loads(worker({"json": json.dumps([["here", NAMED[0]]])})["json"])
+    assert "internal error" in answer and "ZeroDivisionError" in answer
+
+
+def test_the_false_home_is_windows_home_too(tmp_path, monkeypatch):
+    monkeypatch.setenv("USERPROFILE", "real")
+    for name, value in ray_session.private_environment(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    assert ntpath.expanduser("~") == posixpath.expanduser("~") == str(tmp_path)
+
+
 def test_two_runs_cannot_share_a_folder(extract):
-    with shards.claimed(Path("out"), Job("other")):
+    with lock_output(targets.Shards(Path("out")).locked):
         assert "Another run is writing" in extract("gold.jsonl out --ray")
     assert extract("gold.jsonl out --ray") == ""
 

@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ...adjustments import Rule, note
 from ...errors import EAEError, located
 from ...limits import check_trigger_count
 
 _RANGE = r"[0-9]{1,12} +[0-9]{1,12}"
-_SPAN = re.compile(rf"\S+\s+({_RANGE}(?:; *{_RANGE})*)(?: *\t| )(.*)")
+_SPAN = re.compile(rf"\S+\s+({_RANGE}(?:; *{_RANGE})*+)(?: *\t| |\Z)(.*)")
+# Each further line copies the quote, so this bounds the work.
+LONGEST_BROKEN_QUOTE = 2000
 _LEFT_OUT = {
     "R": Rule.RELATION,
     "*": Rule.RELATION,
@@ -19,14 +22,23 @@ _LEFT_OUT = {
     "#": Rule.NOTE,
 }
 _ID = re.compile(r"([TERAMN][0-9]+\S*|[#*]\S*)(?:\s+|\Z)")
+# Stricter, since a quote's next line may begin with "A1 road" or "T4 cells".
+_ANNOTATION = re.compile(rf"[TERAMN#*]\S*\t|T[0-9]+ +\S+ +{_RANGE}|E[0-9]+ +\S+:T[0-9]")
 
 
 class TextBound(NamedTuple):
-    """A trigger or an entity. Its quote is the text of its fragments, joined by spaces."""
+    """A trigger or an entity. Its quote, if it has one, is its fragments joined by spaces."""
 
     place: str
     fragments: list[tuple[int, int]]
     quote: str
+
+    def goes_on_with(self, line: str) -> bool:
+        """Tell whether the next line of the file is more of this quote, after a line break."""
+        length = sum(end - start + 1 for start, end in self.fragments) - 1
+        if len(self.quote) > LONGEST_BROKEN_QUOTE or _ANNOTATION.match(line):
+            return False
+        return len(normalize("NFC", f"{self.quote.rstrip()} {line}".strip())) <= length
 
 
 class EventLine(NamedTuple):
@@ -42,13 +54,18 @@ class Annotations:
     events: dict[str, EventLine] = field(default_factory=dict)
 
     def add_file(self, name: str, content: str) -> None:
+        id = ""
         # Not splitlines: other tools leave form feeds and the like in their quotes.
         for number, line in enumerate(re.split(r"\r*\n|\r", content), 1):
-            if line.strip():
+            if not (line := line.lstrip()):
+                continue
+            if (span := self.spans.get(id)) and span.goes_on_with(line.rstrip()):
+                self.spans[id] = span._replace(quote=f"{span.quote.rstrip()} {line}")
+            else:
                 with located(place := f"{name}, line {number}"):
-                    self._add_line(place, line.lstrip())
+                    id = self._add_line(place, line)
 
-    def _add_line(self, place: str, line: str) -> None:
+    def _add_line(self, place: str, line: str) -> str:
         if (match := _ID.match(line)) is None:
             raise EAEError(f"{line!r:.60} does not begin with a brat id, such as T1 or E1")
         id, body = match[1], line[match.end() :]
@@ -61,15 +78,19 @@ class Annotations:
             check_trigger_count(len(self.events))
         else:
             note(_LEFT_OUT[id[0]])
+        return id
 
 
 def _text_bound(place: str, id: str, body: str) -> TextBound:
-    if (match := _SPAN.fullmatch(body)) is None:
+    match = _SPAN.fullmatch(body)
+    ranges = (fragment.split() for fragment in match[1].split(";")) if match else ()
+    fragments = [(int(start), int(end)) for start, end in ranges]
+    # With no quote, an end before its start is a line that was cut off.
+    if match is None or (not match[2] and fragments[-1][1] < fragments[-1][0]):
         raise EAEError(
-            f"{id} needs a type, a start, an end, a tab and the quoted text, but has {body!r:.60}"
+            f"{id} needs a type, a start, an end and then any quote, but has {body!r:.60}"
         )
-    ranges = (fragment.split() for fragment in match[1].split(";"))
-    return TextBound(place, [(int(start), int(end)) for start, end in ranges], match[2])
+    return TextBound(place, fragments, match[2])
 
 
 def _event_line(place: str, id: str, body: str) -> EventLine:

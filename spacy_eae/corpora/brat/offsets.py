@@ -6,7 +6,7 @@ ends or its accents. So a document is read in the first way in which every quote
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from itertools import product
 from typing import NamedTuple
 from unicodedata import normalize
@@ -34,12 +34,13 @@ class Counting(NamedTuple):
         return " ".join(self.text[start:end] for start, end in self.fragments(span))
 
     def fits(self, span: TextBound) -> bool:
-        fragments = self.fragments(span)
-        return (
-            all(start <= end <= len(self.text) for start, end in fragments)
+        fragments, quote = self.fragments(span), _comparable(span.quote)
+        if not all(start <= end <= len(self.text) for start, end in fragments):
+            return False
+        return not quote or (
             # A wrong end is refused without copying the text up to it.
-            and sum(end - start for start, end in fragments) <= 4 * len(span.quote) + 100
-            and _comparable(self.quote(span)) == _comparable(span.quote)
+            sum(end - start for start, end in fragments) <= 4 * len(span.quote) + 100
+            and _comparable(self.quote(span)) == quote
         )
 
     def _index(self, offset: int) -> int:
@@ -54,26 +55,50 @@ class Fit(NamedTuple):
     how: str
 
 
-def fit(content: str, spans: Mapping[str, TextBound]) -> Fit:
-    best: tuple[Counting, list[str]] | None = None
+def fit(content: str, spans: Mapping[str, TextBound], used: Set[str]) -> Fit:
+    """Find the characters of each span.
+
+    used: The ids that events name. One of those that does not fit is an error; others are left out.
+    """
+    best: tuple[tuple[int, int], Counting, list[str]] | None = None
     for counting in _countings(content):
         misfits = [id for id, span in spans.items() if not counting.fits(span)]
+        cost = (sum(id in used for id in misfits), len(misfits))
+        if best is None or cost < best[0]:
+            best = cost, counting, misfits
         if not misfits:
-            ranges = {id: _range(counting, id, span) for id, span in spans.items()}
-            return Fit(counting.text, ranges, counting.how)
-        if best is None or len(misfits) < len(best[1]):
-            best = counting, misfits
+            break
     assert best is not None
-    counting, misfits = best
-    span = spans[misfits[0]]
+    _, counting, misfits = best
+    if fatal := [id for id in misfits if id in used]:
+        span = spans[fatal[0]]
+        raise EAEError(
+            f"{span.place}: {fatal[0]}: {_misfit(counting, span)}. {len(misfits)} of "
+            f"{len(spans)} spans do not fit. Was the text edited after it was annotated?"
+        )
+    ranges, left_out = {}, set(misfits)
+    for id, span in spans.items():
+        with located(f"{span.place}: {id}"):
+            if id in left_out:
+                note(Rule.MISFIT_ENTITY, _misfit(counting, span))
+            elif (own := _range(counting, span)) is not None:
+                ranges[id] = own
+            elif id in used:
+                raise EAEError("characters {}-{} hold no word".format(*span.fragments[0]))
+            else:
+                note(Rule.MISFIT_ENTITY, "it holds no word")
+    return Fit(counting.text, ranges, counting.how)
+
+
+def _misfit(counting: Counting, span: TextBound) -> str:
     offsets = ";".join(f"{start}-{end}" for start, end in span.fragments)
-    found = f"are {counting.quote(span)!r:.60}, not {span.quote!r:.60}"
-    if any(not start <= end <= len(counting.text) for start, end in counting.fragments(span)):
-        found = f"are reversed or outside the text of {len(counting.text)} characters"
-    raise EAEError(
-        f"{span.place}: {misfits[0]}: characters {offsets:.60} {found}. {len(misfits)} of "
-        f"{len(spans)} spans do not fit. Was the text edited after it was annotated?"
-    )
+    fragments, text = counting.fragments(span), counting.text
+    if any(not start <= end <= len(text) for start, end in fragments):
+        return (
+            f"characters {offsets:.60} are reversed or outside the text of {len(text)} characters"
+        )
+    found = " ".join(text[start : min(end, start + 60)] for start, end in fragments)
+    return f"characters {offsets:.60} are {found!r:.60}, not {span.quote!r:.60}"
 
 
 def _countings(content: str) -> Iterator[Counting]:
@@ -94,19 +119,20 @@ def _countings(content: str) -> Iterator[Counting]:
 
 
 def _comparable(quote: str) -> str:
-    """Editors strip a line's last spaces, and a quote cannot hold a line break."""
-    return re.sub(r"\s", " ", normalize("NFC", quote.replace("\r\n", "\n"))).rstrip()
+    """Editors strip a line's last spaces, and tools write a quote's line breaks in many ways."""
+    return " ".join(normalize("NFC", quote).split())
 
 
-def _range(counting: Counting, id: str, span: TextBound) -> tuple[int, int]:
+def _range(counting: Counting, span: TextBound) -> tuple[int, int] | None:
     fragments = sorted(counting.fragments(span))
     start, end = fragments[0]
     gaps = False
     for next_start, next_end in fragments[1:]:
         gaps = gaps or bool(counting.text[end:next_start].strip())
         end = max(end, next_end)
-    with located(f"{span.place}: {id}"):
-        if start == end or counting.text[start:end] == " ":
-            raise EAEError(f"characters {start}-{end} hold no word")
-        note(Rule.DISCONTINUOUS, f"{counting.text[start:end]!r:.60}", count=gaps)
+    if end - start < 2 and counting.text[start:end] in ("", " "):
+        return None
+    note(Rule.UNQUOTED, count=not span.quote)
+    if gaps:
+        note(Rule.DISCONTINUOUS, f"{counting.text[start:end]!r:.60}")
     return start, end

@@ -1,57 +1,91 @@
 """brat documents to records."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...adjustments import Rule, note
 from ...errors import EAEError, located
-from ...records import check_record
-from ..files import Located, decoded, parsed_line
+from ..files import Entry, decoded
 from .annotations import Annotations, EventLine
-from .documents import COMPANION, File, documents
+from .companion import read_companion
+from .documents import COMPANION, documents
 from .names import unescaped, without_number
 from .offsets import fit
 
 Ranges = Mapping[str, tuple[int, int]]
 
 
-def read_brat(path: Path, empty_is_unannotated: bool = False) -> Iterator[Located]:
+def read_brat(path: Path, empty_is_unannotated: bool | None = None) -> Iterator[Entry]:
+    """Yield each document's record.
+
+    empty_is_unannotated: What an empty `.ann` means. If it is None, an empty one is an error at
+        the end, unless we wrote its document with events.
+    """
+    undecided: list[str] = []
+
+    def is_unannotated(place: str, written_with_events: bool) -> bool:
+        if empty_is_unannotated is None and not written_with_events:
+            undecided.append(place)
+            return True
+        return bool(empty_is_unannotated)
+
     for name, files in documents(path):
-        if "txt" not in files:
-            place = next(iter(files.values())).place
-            raise EAEError(f"{place}: its text, {Path(name).name}.txt, is missing")
-        record = {"id": name, **_record(files, empty_is_unannotated)}
-        if COMPANION in files:
-            record = _restored(record, files[COMPANION])
-        yield files["txt"].place, record
+        place = files.get("txt", next(iter(files.values()))).place
+        yield Entry(place, partial(_record, name, files, is_unannotated))
+    if undecided:
+        raise EAEError(
+            f"{undecided[0]} is empty (files like it: {len(undecided)}). brat makes such a file "
+            "for each text that is opened, so it may mean no events, or not yet labelled. Say "
+            "which by --empty-is-no-events or --empty-is-unannotated."
+        )
 
 
-def _record(files: Mapping[str, File], empty_is_unannotated: bool) -> dict[str, Any]:
+def _record(
+    name: str, files: Mapping[str, Entry], is_unannotated: Callable[[str, bool], bool]
+) -> dict[str, Any]:
+    annotations = _annotations(name, files)
+    used = {id for event in annotations.events.values() for _, id in event.links}
+    text, ranges, how = fit(_text(files["txt"], "utf-8"), annotations.spans, used)
+    companion = read_companion(files[COMPANION]) if COMPANION in files else None
+    record: dict[str, Any] = {"id": name, "text": text}
+    if ranges:
+        record["candidates"] = sorted(set(ranges.values()))
+    empty = "ann" in files and not annotations.spans and not annotations.events
+    had_events = companion is not None and "events" in companion.record
+    if files.keys() & {"ann", "a2"} and not (
+        empty and is_unannotated(files["ann"].place, had_events)
+    ):
+        record["events"] = _events(annotations.events, ranges)
+    elif annotations.events:
+        raise EAEError(f"{files['a1'].place}: events belong in an .a2 or .ann file")
+    with located(files["txt"].place):
+        if companion is not None and companion.fits(text):
+            # Its candidates are those that were written.
+            note(Rule.IDLE_ENTITY, count=len(ranges.keys() - used))
+        else:
+            triggers = {event.links[0][1] for event in annotations.events.values()}
+            note(Rule.ENTITY_TYPE, count=len(ranges.keys() - triggers))
+            note(Rule.STALE_COMPANION, count=companion is not None)
+        note(Rule.EMPTY_ANNOTATION, count=empty and "events" in record)
+        note(Rule.RECOUNTED, how, count=bool(how))
+    return record if companion is None else companion.restore(record)
+
+
+def _annotations(name: str, files: Mapping[str, Entry]) -> Annotations:
+    if "txt" not in files:
+        place = next(iter(files.values())).place
+        raise EAEError(f"{place}: its text, {Path(name).name}.txt, is missing")
     if "ann" in files and "a2" in files:
         raise EAEError(f"{files['ann'].place} and {files['a2'].place} both hold events. Keep one.")
     annotations = Annotations()
     for ending in filter(files.get, ("a1", "a2", "ann")):
         annotations.add_file(files[ending].place, _text(files[ending], "utf-8-sig"))
-    text, ranges, how = fit(_text(files["txt"], "utf-8"), annotations.spans)
-    record: dict[str, Any] = {"text": text}
-    if ranges:
-        record["candidates"] = sorted(set(ranges.values()))
-    empty = "ann" in files and not annotations.spans and not annotations.events
-    if files.keys() & {"ann", "a2"} and not (empty and empty_is_unannotated):
-        record["events"] = _events(annotations.events, ranges)
-    elif annotations.events:
-        raise EAEError(f"{files['a1'].place}: events belong in an .a2 or .ann file")
-    with located(files["txt"].place):
-        triggers = {event.links[0][1] for event in annotations.events.values()}
-        note(Rule.ENTITY_TYPE, count=len(ranges.keys() - triggers))
-        note(Rule.EMPTY_ANNOTATION, count=empty and not empty_is_unannotated)
-        note(Rule.RECOUNTED, how, count=bool(how))
-    return record
+    return annotations
 
 
-def _text(file: File, encoding: str) -> str:
+def _text(file: Entry, encoding: str) -> str:
     data = file.read()
     with located(file.place):
         return decoded(data, encoding)
@@ -75,27 +109,3 @@ def _events(lines: Mapping[str, EventLine], ranges: Ranges) -> list[dict[str, An
             head = {"type": unescaped(name), "trigger": offsets(trigger)}
             events.append(head | {"arguments": [argument(*link) for link in links]})
     return events
-
-
-def _restored(record: dict[str, Any], companion: File) -> dict[str, Any]:
-    """Add what brat cannot hold. Only an event that nobody corrected gets its scores back."""
-    data = companion.read()
-    with located(companion.place):
-        (written,) = parsed_line(data) or [None]
-        check_record(written)
-        kept = {key: value for key, value in written.items() if key != "events"}
-        if written["text"] != record["text"]:
-            note(Rule.STALE_COMPANION)
-            return record | {key: kept[key] for key in ("id", "meta") if key in kept}
-    if "events" not in record:
-        return kept
-    untouched = defaultdict(list)
-    for event in reversed(written.get("events") or ()):
-        untouched[_identity(event)].append(event)
-    events = [(untouched[_identity(event)] or [event]).pop() for event in record["events"]]
-    return kept | {"events": events}
-
-
-def _identity(event: Mapping[str, Any]) -> tuple[Any, ...]:
-    mentions = [{"role": event["type"], **event["trigger"]}, *event.get("arguments", ())]
-    return tuple((mention["role"], mention["start"], mention["end"]) for mention in mentions)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..files import json_line
+from .companion import companion_bytes
 from .documents import COMPANION
 from .names import escaped, numbered
 from .offsets import BOM
@@ -23,7 +23,7 @@ def write_brat(records: Iterable[dict[str, Any]], folder: Path) -> None:
         name, text = _file_name(record.get("id"), number, taken), record["text"]
         # A text's own first U+FEFF would be read as the BOM.
         (folder / f"{name}.txt").write_bytes((BOM * text.startswith(BOM) + text).encode())
-        (folder / f"{name}.{COMPANION}").write_bytes(json_line(record))
+        (folder / f"{name}.{COMPANION}").write_bytes(companion_bytes(record))
         if "events" in record:
             _write_lines(folder / f"{name}.ann", _annotations(text, record["events"]))
             for event in record["events"]:
