@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .records import from_record, to_record
     from .viz.page import render
 
+__version__ = "0.2.0"
 __all__ = ["Argument", "Event", "from_record", "load", "read", "render", "to_record"]
 
 _HOMES = {

@@ -1,5 +1,6 @@
 """Events and triggers, and how a Doc holds them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -94,11 +95,14 @@ def stored_events(doc: Doc) -> list[StoredEvent] | None:
 
 def store_triggers(doc: Doc, triggers: Sequence[Mention]) -> None:
     scores = [trigger.score for trigger in triggers]
+    spans = [covering_span(doc, t.start, t.end, t.label) for t in triggers]
+    # `scored` says whose each score is, since a user may add to the group or take from it.
+    attrs = {"scores": scores, "scored": [[s.start_char, s.end_char, s.label_] for s in spans]}
     doc.spans[TRIGGERS_KEY] = AnchoredGroup(
         doc,
         name=TRIGGERS_KEY,
-        spans=[covering_span(doc, t.start, t.end, t.label) for t in triggers],
-        attrs={"scores": scores} if any(score is not None for score in scores) else {},
+        spans=spans,
+        attrs=attrs if any(score is not None for score in scores) else {},
     )
 
 
@@ -107,13 +111,32 @@ def stored_triggers(doc: Doc) -> list[Mention] | None:
     if TRIGGERS_KEY not in doc.spans:
         return None
     group = doc.spans[TRIGGERS_KEY]
-    scores = group.attrs.get("scores", ())
-    if len(scores) != len(group):
-        scores = [None] * len(group)
-    return [
-        Mention(a.start_char, a.end_char, doc.vocab.strings[a.label], _plain(score))
-        for a, score in zip(anchors(group), scores, strict=True)
+    triggers = [
+        Mention(a.start_char, a.end_char, doc.vocab.strings[a.label]) for a in anchors(group)
     ]
+    scores, scored = list(map(_plain, group.attrs.get("scores", ()))), group.attrs.get("scored", ())
+    if len(scored) != len(scores):
+        # Another component's scores go by position, which only appending leaves as it is.
+        scored = triggers[: len(scores)] if len(scores) <= len(triggers) else []
+    earlier = [
+        Mention(own[0], own[1], own[2], score) for own, score in zip(scored, scores, strict=False)
+    ]
+    return _with_scores(doc, triggers, earlier)
+
+
+def _with_scores(doc: Doc, triggers: list[Mention], earlier: Sequence[Mention]) -> list[Mention]:
+    """Give each trigger the score of an earlier one with its tokens and type."""
+    if not earlier:
+        return triggers
+
+    def key(trigger: Mention) -> tuple[int, int, str]:
+        span = doc.char_span(trigger.start, trigger.end, alignment_mode="expand")
+        return (span.start, span.end, trigger.label) if span else trigger[:3]
+
+    scores = defaultdict(list)
+    for trigger in reversed(earlier):
+        scores[key(trigger)].append(trigger.score)
+    return [t._replace(score=(scores[key(t)] or [None]).pop()) for t in triggers]
 
 
 def gold_triggers(doc: Doc) -> list[Mention] | None:
@@ -133,7 +156,9 @@ def anchor_triggers(doc: Doc) -> None:
 
 
 def mention_of(span: Span, label: str, score: float | None = None) -> Mention:
-    return Mention(span.start_char, span.end_char, label, _plain(score))
+    """Make the stored form of a span, without any whitespace tokens at its edges."""
+    words = [token for token in span if not token.is_space] or span
+    return Mention(words[0].idx, words[-1].idx + len(words[-1]), label, _plain(score))
 
 
 def _plain(score: float | None) -> float | None:
@@ -158,7 +183,8 @@ def get_triggers(doc: Doc) -> tuple[Span, ...]:
 
 
 def set_triggers(doc: Doc, triggers: Iterable[Span]) -> None:
-    store_triggers(doc, [_checked_trigger(doc, span) for span in triggers])
+    given = [_checked_trigger(doc, span) for span in triggers]
+    store_triggers(doc, _with_scores(doc, given, stored_triggers(doc) or ()))
 
 
 def get_events(doc: Doc) -> tuple[Event, ...] | None:

@@ -9,13 +9,13 @@ from spacy.tokens import Doc
 from .anchors import AnchoredGroup, anchors, covering_span
 from .dep_tree import TREE_KEY
 from .events import (
-    EVENTS_KEY,
-    TRIGGERS_KEY,
     bare_copy,
     store_triggers,
     stored_events,
     stored_triggers,
 )
+from .storage import store, stored
+from .tokenizing import make_doc
 
 PARSE = ["TAG", "POS", "MORPH", "LEMMA", "ENT_IOB", "ENT_TYPE"]
 
@@ -25,10 +25,14 @@ def question(gold: Doc, nlp: Language, raw_text: bool = False) -> Doc:
 
     raw_text: Give the pipeline's own tokens, and so no parse.
     """
-    doc = nlp.make_doc(gold.text) if raw_text else bare_copy(gold)
+    doc = make_doc(nlp, gold.text) if raw_text else bare_copy(gold)
     store_triggers(doc, [event.trigger for event in stored_events(gold) or ()])
     if reads_trees(nlp):
-        copy_span_groups(gold, doc)
+        # What a component of the pipeline finds must not come from the gold.
+        found = {getattr(pipe, "key", None) for _, pipe in nlp.components}
+        found |= {getattr(pipe, "cfg", {}).get("spans_key") for _, pipe in nlp.components}
+        for key in {getattr(pipe, "candidates_key", None) for _, pipe in nlp.components} - found:
+            copy_candidates(gold, doc, key)
         parses = any("token.dep" in nlp.get_pipe_meta(n).assigns for n in nlp.component_names)
         if not parses and not raw_text:
             copy_parse(gold, doc)
@@ -50,27 +54,21 @@ def reads_trees(nlp: Language) -> bool:
     return any(nlp.get_pipe_meta(name).factory == "ot_pruned_eae" for name in nlp.component_names)
 
 
-def missing_span_groups(source: Doc, target: Doc) -> list[str]:
-    """Candidates can lie under any key. A tree that was set counts only on the same tokens."""
-    keys = set(source.spans) - {*target.spans, EVENTS_KEY, TRIGGERS_KEY}
-    if TREE_KEY in keys and source.to_array("IDX").tolist() != target.to_array("IDX").tolist():
-        keys.remove(TREE_KEY)
-    return sorted(keys)
+def copy_candidates(source: Doc, target: Doc, key: str | None) -> None:
+    """Add a span group that `target`, a Doc of the same text, lacks.
 
-
-def copy_span_groups(source: Doc, target: Doc) -> None:
-    """Add the groups that `target`, a Doc of the same text, lacks."""
-    for key in missing_span_groups(source, target):
-        group, strings = source.spans[key], source.vocab.strings
-        spans = [
-            covering_span(target, span.start_char, span.end_char, strings[span.label])
-            for span in anchors(group)
-            if span.start < span.end
-        ]
-        target.spans[key] = AnchoredGroup(target, name=key, attrs=group.attrs, spans=spans)
+    Its labels, order and repeats stay behind, as they could tell the roles.
+    """
+    if key is None or key not in source.spans or key in target.spans:
+        return
+    ranges = {(a.start_char, a.end_char) for a in anchors(source.spans[key]) if a.start < a.end}
+    spans = [covering_span(target, start, end) for start, end in sorted(ranges)]
+    target.spans[key] = AnchoredGroup(target, name=key, spans=spans)
 
 
 def copy_parse(source: Doc, target: Doc) -> None:
-    """Copy tags, entities, sentences and heads between Docs of the same tokens."""
+    """Copy tags, entities, sentences and heads, parsed or set, between Docs of the same tokens."""
     columns: Any = PARSE + (["HEAD", "DEP"] if source.has_annotation("DEP") else ["SENT_START"])
     target.from_array(columns, source.to_array(columns))  # type: ignore[arg-type]
+    if tree := stored(source, TREE_KEY):
+        store(target, TREE_KEY, **tree)

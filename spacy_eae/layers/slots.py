@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ..events import Mention, StoredEvent
 from ..nn.network import Output
-from ..nn.objective import loss_and_gradient
+from ..nn.objective import Loss, loss_and_gradient
 from ..nn.prototypes import Prototypes
 from ..nn.spans import RoleGold, decode_several
 from .windows import Row, Window
@@ -56,7 +56,7 @@ class SlotScores:
         gold: Mapping[int, Sequence[StoredEvent]],
         classes: Mapping[str, int],
         prototypes: Prototypes,
-    ) -> tuple[float, Output]:
+    ) -> Loss:
         """The loss and its gradient, given the gold events of each Doc and each role's class."""
         slots = list(self.slots())
         by_role = defaultdict(list)

@@ -16,7 +16,8 @@ class NetworkShim(PyTorchShim):
     """Predicts with the network's frozen copy, which a training step outdates."""
 
     def predict(self, inputs: ArgsKwargs) -> Any:
-        with torch.no_grad():
+        # That copy has its own number format, which a caller's autocast must not mix with.
+        with torch.no_grad(), torch.autocast(self.device.type, enabled=False):
             return self._model.predict(*inputs.args)
 
     def finish_update(self, optimizer: Any) -> None:

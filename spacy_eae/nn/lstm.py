@@ -36,13 +36,15 @@ class BiLstm(nn.Module):
         orders, present = _reading_orders(owners)
         longest_first = present.sum(1).argsort(descending=True)
         reading = present.sum(0).tolist()
-        tables = [table for table, _ in parts]
+        tables = [table.float() for table, _ in parts]
         starts = torch.tensor([0, *map(len, tables[:-1])], device=owners.device).cumsum(0)
         rows = torch.stack([own for _, own in parts], 1) + starts
         states = tables[0].new_empty(len(owners), 2, self.forwards.hidden_size)
         for side, lstm in enumerate((self.forwards, self.backwards)):
             by_step = orders[side][longest_first].T[present[longest_first].T]
-            states[by_step, side] = _steps(lstm, tables, rows[by_step].split(reading))
+            # Autocast would round some of a step's operands, and not those written in place.
+            with torch.autocast(owners.device.type, enabled=False):
+                states[by_step, side] = _steps(lstm, tables, rows[by_step].split(reading))
         return states.flatten(1)
 
 

@@ -1,13 +1,22 @@
 """The training loss: L_span + L_a + L_c, with its gradient at the network's output."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from .network import Output
-from .prototypes import NONE_CLASS, Prototypes
+from .prototypes import NONE_CLASS, Assignment, Prototypes
 from .spans import RoleGold, match, propose, span_loss, span_means
+
+
+class Loss(NamedTuple):
+    """The mean loss over slots, its gradient, and what the prototypes are to learn from."""
+
+    value: float
+    gradient: Output
+    assignment: Assignment | None
 
 
 def loss_and_gradient(
@@ -16,8 +25,8 @@ def loss_and_gradient(
     windows: Tensor,
     classes: Tensor,
     prototypes: Prototypes,
-) -> tuple[float, Output]:
-    """The mean loss over slots. The prototypes then take their moving-average step.
+) -> Loss:
+    """Compute the loss, and change nothing.
 
     windows, classes: (slots,), the window and the role's class of each slot.
     """
@@ -25,7 +34,7 @@ def loss_and_gradient(
     proposals = propose(leaves.start, leaves.end)
     targets, known = match(proposals, roles)
     if not known.any():
-        return 0.0, Output(*map(torch.zeros_like, leaves))
+        return Loss(0.0, Output(*map(torch.zeros_like, leaves)), None)
     proposals, targets = proposals[known], targets[known]
     loss = span_loss(leaves.start[known], leaves.end[known], targets)
     spans = targets if prototypes.settings.gold_spans else proposals
@@ -34,5 +43,4 @@ def loss_and_gradient(
     assigned = prototypes.assign(arguments, labels)
     loss = loss + prototypes.loss(arguments, assigned)
     gradient = Output(*torch.autograd.grad(loss, leaves))
-    prototypes.follow(arguments, assigned)
-    return loss.item(), gradient
+    return Loss(loss.item(), gradient, Assignment(arguments.detach(), assigned))

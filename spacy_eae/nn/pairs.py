@@ -72,6 +72,11 @@ class PairNetwork(nn.Module):
 
     def forward(self, vectors: Tensor, batch: PairBatch) -> PairOutput:
         """vectors: (rows, input width), shared by all the pairs that read a word."""
+        # `precision` alone decides what is rounded, whatever autocast a caller has begun.
+        with torch.autocast(vectors.device.type, enabled=False):
+            return self._classify(vectors.float(), batch)
+
+    def _classify(self, vectors: Tensor, batch: PairBatch) -> PairOutput:
         forest = batch.forest
         # cuDNN's fused kernel leaves nothing to gain from sharing.
         read = self.read if self.training or vectors.is_cuda else self.read_shared

@@ -1,5 +1,7 @@
 """Role prototypes during training: assignment, L_a, L_c and the moving average."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -10,6 +12,13 @@ from .sphere import spread
 from .transport import balanced_plans
 
 NONE_CLASS = 0
+
+
+class Assignment(NamedTuple):
+    """Arguments, (n, width), each with the flat index of its prototype."""
+
+    arguments: Tensor
+    targets: Tensor
 
 
 class Prototypes(nn.Module):
@@ -23,6 +32,7 @@ class Prototypes(nn.Module):
         start = torch.randn(classes, settings.per_role, width)
         self.register_buffer("vectors", F.normalize(start, dim=2))
         self.recent: dict[int, Tensor] = {}
+        self.pending: list[Assignment] = []
 
     def place(self, meanings: Tensor | None, kept: Tensor | None = None) -> None:
         """Pre-train the prototypes, given a vector for the name of each class, or no prior.
@@ -48,7 +58,6 @@ class Prototypes(nn.Module):
         costs = []
         for c, rows in members.items():
             pool = torch.cat([unit[rows], self.recent.get(c, unit[:0]).to(unit)])
-            self.recent[c] = pool[: settings.queue_size]
             costs.append(1 - pool @ self.vectors[c].T)
         present = [cost.new_ones(len(cost), dtype=torch.bool) for cost in costs]
         plans = balanced_plans(
@@ -68,6 +77,17 @@ class Prototypes(nn.Module):
         assignment = F.cross_entropy(similar / settings.temperature, targets)
         compactness = (1 - similar.gather(1, targets[:, None])).square().mean()
         return settings.assignment_weight * assignment + settings.compactness_weight * compactness
+
+    @torch.no_grad()
+    def step(self) -> None:
+        """Learn from the pending assignments: queue their arguments, and follow them."""
+        for arguments, targets in self.pending:
+            unit, classes = F.normalize(arguments, dim=1), targets // self.settings.per_role
+            for c in classes.unique().tolist():
+                pool = torch.cat([unit[classes == c], self.recent.get(c, unit[:0]).to(unit)])
+                self.recent[c] = pool[: self.settings.queue_size]
+            self.follow(arguments, targets)
+        self.pending.clear()
 
     @torch.no_grad()
     def follow(self, arguments: Tensor, targets: Tensor) -> None:

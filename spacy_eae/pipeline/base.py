@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..errors import EAEError, FewWarnings, warn
+from ..errors import EAEError, FewWarnings, PipelineError, warn
 from ..events import (
     EVENTS_KEY,
     Mention,
@@ -62,7 +63,7 @@ class ArgumentExtractor(TrainablePipe):
     @property
     def label_data(self) -> dict[str, Any]:
         """The ontology in the form of its file, as `initialize` takes it back."""
-        return self.cfg["ontology"]
+        return deepcopy(self.cfg["ontology"])
 
     @property
     def ontology(self) -> Ontology:
@@ -70,11 +71,20 @@ class ArgumentExtractor(TrainablePipe):
         return {name: EventType(**entry) for name, entry in self.cfg["ontology"].items()}
 
     def add_label(self, label: str) -> int:
-        """Add an event type, whose roles `initialize` learns. Returns 0 if it is known, else 1."""
+        """Add an event type before `initialize`, which learns its roles.
+
+        Returns 0 if it is known, else 1.
+        """
         if not isinstance(label, str) or not label:
             raise EAEError(f"An event type is a name, not {label!r}.")
         if label in self.cfg["ontology"]:
             return 0
+        if any(entry["roles"] for entry in self.cfg["ontology"].values()):
+            raise EAEError(
+                f"'{self.name}' is initialized, so a new event type '{label}' would have no roles, "
+                "and get no arguments. Train a new component on data or an ontology with that "
+                "type; hmp_argument_extractor can start from this one's weights by `start_from`."
+            )
         self.cfg["ontology"][label] = asdict(EventType({}, None, DEFAULT_MAX_SPAN))
         self.vocab.strings.add(label)
         return 1
@@ -175,7 +185,7 @@ class ArgumentExtractor(TrainablePipe):
 
 def check_format(name: str, format: int) -> None:
     if format != PIPELINE_FORMAT:
-        raise EAEError(
+        raise PipelineError(
             f"'{name}' was saved in format {format}, and this release reads format "
             f"{PIPELINE_FORMAT}. Upgrade spacy-eae."
         )
@@ -188,7 +198,7 @@ def limit_threads_after_fork(first_process: int) -> None:
 
 
 def untrained(name: str) -> EAEError:
-    return EAEError(
+    return PipelineError(
         f"'{name}' is untrained. For English news, spacy_eae.load() gives a ready-made pipeline. "
         "For other events, train it with `spacy train` (or nlp.initialize and nlp.update), and "
         "load the result with spacy.load."

@@ -11,13 +11,14 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
-from ..errors import EAEError, located, warn
+from ..errors import EAEError, PipelineError, located, warn
 from ..events import Mention, StoredEvent
 from ..layers.hmp import HmpModel, load_from, load_pretrained, network_of, step
 from ..layers.prompts import Prompt, build_prompt
 from ..layers.slots import SlotScores, out_of_reach
 from ..layers.windows import WindowCutter, by_length
 from ..nn.network import HmpNetwork, Output
+from ..nn.objective import Loss
 from ..ontology import role_names
 from ..pipelines import load_pipeline
 from .base import (
@@ -139,7 +140,9 @@ class HmpArgumentExtractor(ArgumentExtractor):
         for batch in by_length(windows, PIECES_PER_PASS):
             with self._network.dropout(drop):
                 scores, backprop = self.model.begin_update(batch)
-            loss, gradient = self.get_loss(examples, scores)
+            loss, gradient, assignment = self._loss(examples, scores)
+            if assignment is not None:
+                self._network.prototypes.pending.append(assignment)
             share = len(gradient.start) / slots
             backprop(Output(*(part * share for part in gradient)))
             losses[self.name] += loss * share
@@ -149,12 +152,17 @@ class HmpArgumentExtractor(ArgumentExtractor):
 
     def get_loss(self, examples: Sequence[Example], scores: SlotScores) -> tuple[float, Output]:
         """The mean loss over the slots of some of the examples' windows, and its gradient."""
+        return self._loss(examples, scores)[:2]
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        """Step the optimizer, and move the prototypes towards the arguments seen since the last."""
+        self._network.prototypes.step()
+        step(self.model, self._network, sgd)
+
+    def _loss(self, examples: Sequence[Example], scores: SlotScores) -> Loss:
         gold = {i: gold_events(examples[i]) for i in {window.doc for window in scores.windows}}
         classes = {role: i for i, role in enumerate(role_names(self.ontology), 1)}
         return scores.loss(gold, classes, self._network.prototypes)
-
-    def finish_update(self, sgd: Optimizer) -> None:
-        step(self.model, self._network, sgd)
 
     def _report_reach(self, examples: Iterable[Example]) -> None:
         cut = self._cutter(self.multi_event_training)
@@ -181,13 +189,15 @@ class HmpArgumentExtractor(ArgumentExtractor):
         network = self._network
         tokenizer, limit = network.tokenizer, network.transformer.max_pieces
         if self.max_pieces > limit:
-            raise EAEError(f"max_pieces is {self.max_pieces}; this encoder reads {limit} at most.")
+            raise PipelineError(
+                f"max_pieces is {self.max_pieces}; this encoder reads {limit} at most."
+            )
         ontology = self.ontology
         if self._prompt_cache[0] != (tokenizer, ontology):
             prompts = {name: build_prompt(name, own, tokenizer) for name, own in ontology.items()}
             for name, prompt in prompts.items():
                 if len(prompt.ids) > limit:
-                    raise EAEError(
+                    raise PipelineError(
                         f"The prompt of '{name}' has {len(prompt.ids)} pieces, and this encoder "
                         f"reads {limit}. Give it a shorter template or fewer slots in an ontology."
                     )

@@ -87,6 +87,11 @@ class OtPrunedExtractor(ArgumentExtractor):
         self.explain = explain
         self._check_settings()
 
+    @property
+    def candidates_key(self) -> str | None:
+        """The key of the span group that the suggester reads, if it has a `spans_key`."""
+        return getattr(self.suggester, "keywords", {}).get("spans_key")
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
@@ -162,7 +167,7 @@ class OtPrunedExtractor(ArgumentExtractor):
         ask = self._asker()
         gold = [gold_events(example) for example in examples]
         questions = [
-            question_of(example, [event.trigger for event in events])
+            question_of(example, [event.trigger for event in events], self.candidates_key)
             for example, events in zip(examples, gold, strict=True)
         ]
         for question, events in zip(questions, gold, strict=True):
@@ -237,7 +242,9 @@ class OtPrunedExtractor(ArgumentExtractor):
         # The predicted Docs hold the parses and the vectors that upstream components gave.
         for batch in minibatch(unanswered, SCORED_PER_BATCH):
             asked = [(eg, doc, own) for eg, doc in batch if (own := stored_triggers(doc))]
-            questions = [question_of(_same_text(eg, doc), own) for eg, doc, own in asked]
+            questions = [
+                question_of(_same_text(eg, doc), own, self.candidates_key) for eg, doc, own in asked
+            ]
             answers = self._answer(self._asker(), questions)
             self.set_annotations([doc for _, doc, _ in asked], answers)
 

@@ -11,9 +11,9 @@ from thinc.api import NumpyOps
 
 from ..anchors import covering_span
 from ..dep_tree import has_tree, tree_of
-from ..errors import EAEError, warn
+from ..errors import PipelineError, warn
 from ..events import Mention, store_events, stored_events, without_arguments
-from ..inputs import copy_parse, copy_span_groups, missing_span_groups
+from ..inputs import copy_candidates, copy_parse
 from ..layers.pairs import Range, TreeCutter, TreeWindow
 from ..ontology import Ontology, unknown_type
 from .suggesters import Suggester
@@ -36,20 +36,24 @@ class Asked(NamedTuple):
     candidates: list[Range]
 
 
-def question_of(example: Example, triggers: Sequence[Mention]) -> Question:
-    """Gold triggers on the predicted Doc, with the reference's parse or spans if it lacks them."""
+def question_of(example: Example, triggers: Sequence[Mention], key: str | None) -> Question:
+    """Put gold triggers on the predicted Doc, with the reference's parse if it has none.
+
+    key: That of the suggester's span group, which likewise comes from the reference if need be.
+    """
     predicted, gold = example.predicted, example.reference
     if not triggers:
         return Question(predicted, predicted, triggers)
     if has_tree(predicted):
-        doc = predicted.copy() if missing_span_groups(gold, predicted) else predicted
+        lacks_candidates = key in gold.spans and key not in predicted.spans
+        doc = predicted.copy() if lacks_candidates else predicted
     else:
         doc = without_arguments(gold)
         copy_parse(gold, doc)
-        copy_span_groups(predicted, doc)
+        copy_candidates(predicted, doc, key)
         if (earlier := stored_events(predicted)) is not None:
             store_events(doc, earlier)
-    copy_span_groups(gold, doc)
+    copy_candidates(gold, doc, key)
     return Question(doc, predicted, triggers)
 
 
@@ -78,7 +82,7 @@ class Asker:
     def _heads(self, doc: Doc) -> numpy.ndarray:
         heads = tree_of(doc)
         if heads is None:
-            raise EAEError(
+            raise PipelineError(
                 f"'{self.name}' needs a dependency parse, and the Doc {doc.text!r:.40} has none. "
                 "Put a parser before it, such as that of en_core_web_sm, or set doc._.dep_tree. "
                 "To train, use a parsed corpus, or name a frozen parser in the `annotate` of "
@@ -92,7 +96,7 @@ class Asker:
         spans = ops.to_numpy(self.suggester([doc], ops=ops).dataXd).reshape(-1, 2)
         bad = (spans[:, 0] < 0) | (spans[:, 0] >= spans[:, 1]) | (spans[:, 1] > len(doc))
         if bad.any():
-            raise EAEError(
+            raise PipelineError(
                 f"The suggester of '{self.name}' gave the tokens {spans[bad][0].tolist()}, which "
                 f"are empty or outside the Doc of {len(doc)} tokens."
             )

@@ -19,7 +19,7 @@ Suggester = Callable[..., Ragged]
 @registry.misc("spacy_eae.given_spans_suggester.v1")
 def make_given_spans_suggester(spans_key: str = "candidates") -> Suggester:
     """The spans in `doc.spans[spans_key]`, whatever their labels."""
-    return partial(_suggest, partial(_given_spans, spans_key))
+    return partial(_suggest_given, spans_key=spans_key)
 
 
 @registry.misc("spacy_eae.mention_suggester.v1")
@@ -41,6 +41,10 @@ def _suggest(
     by_doc = [spans_of(doc) for doc in docs]
     ranges = numpy.array([(span.start, span.end) for spans in by_doc for span in spans], "int32")
     return Ragged(ops.xp.asarray(ranges.reshape(-1, 2)), ops.asarray1i(list(map(len, by_doc))))
+
+
+def _suggest_given(docs: Iterable[Doc], *, spans_key: str, ops: Ops | None = None) -> Ragged:
+    return _suggest(partial(_given_spans, spans_key), docs, ops=ops)
 
 
 def _given_spans(key: str, doc: Doc) -> list[Span]:

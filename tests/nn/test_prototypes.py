@@ -12,7 +12,7 @@ from spacy_eae.layers.hmp import make_prototype_settings
 from spacy_eae.nn import sphere
 from spacy_eae.nn.network import Output
 from spacy_eae.nn.objective import loss_and_gradient
-from spacy_eae.nn.prototypes import Prototypes
+from spacy_eae.nn.prototypes import Assignment, Prototypes
 from spacy_eae.nn.spans import RoleGold
 from spacy_eae.nn.transport import balanced_plans
 
@@ -92,9 +92,13 @@ def test_assignment_shares_a_roles_arguments_evenly():
 
 
 def test_the_queue_lets_a_lone_argument_find_its_prototype():
-    prototypes, role = on_axes(queue_size=8), torch.tensor([1])
+    prototypes, role = on_axes(queue_size=8, ema_rate=1.0), torch.tensor([1])
     kinds = torch.tensor([[0, 0, 1, 0.2], [0, 0, 0.2, 1]])
-    chosen = [prototypes.assign(kinds[i % 2][None], role).item() for i in range(20)]
+    chosen = []
+    for kind in kinds.repeat(10, 1).split(1):
+        chosen += prototypes.assign(kind, role).tolist()
+        prototypes.pending.append(Assignment(kind, torch.tensor(chosen[-1:])))
+        prototypes.step()
     assert chosen[2:] == [2, 3] * 9
     assert len(prototypes.recent[1]) == 8
 
@@ -131,7 +135,8 @@ def test_prototypes_part_only_if_they_follow_arguments_nearest_another_class(fol
     prototypes.vectors.copy_(F.normalize(placed, dim=2))
     kinds, role = torch.tensor([[1.0, 0, 1, 0], [1, 0, 0, 1]]), torch.tensor([1, 1])
     for _ in range(60):
-        prototypes.follow(kinds, prototypes.assign(kinds, role))
+        prototypes.pending.append(Assignment(kinds, prototypes.assign(kinds, role)))
+        prototypes.step()
     first, second = prototypes.vectors[1]
     assert first @ second == pytest.approx(0.5 if follow_all else 1, abs=0.01)
 
@@ -142,7 +147,8 @@ def test_a_missed_argument_is_read_at_its_gold_span_or_at_no_span(gold_spans, pi
     nothing = torch.tensor([[9.0, 0, 0, 0]])
     text = F.normalize(torch.rand(1, 4, 4), dim=2)
     gold, window, role = [RoleGold([0], [(2, 3)])], torch.tensor([0]), torch.tensor([1])
-    loss_and_gradient(Output(nothing, nothing, text), gold, window, role, prototypes)
+    loss = loss_and_gradient(Output(nothing, nothing, text), gold, window, role, prototypes)
+    prototypes.follow(*loss.assignment)
     assert (prototypes.vectors[1] @ text[0, piece]).max() == pytest.approx(1)
 
 
