@@ -2,24 +2,22 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import srsly
-from huggingface_hub import (
-    get_hf_file_metadata,
-    hf_hub_download,
-    hf_hub_url,
-    try_to_load_from_cache,
-)
-from huggingface_hub.utils import httpx
+from huggingface_hub import hf_hub_download
 from spacy import util
 from spacy.language import Language
 from spacy.vocab import Vocab
 
+from .corpora.atomic import atomic_write
 from .errors import EAEError
 from .layers.trained import load_trained, save_trained
+from .nn.hub import cached_revision, is_reachable
+from .tokenizing import make_doc
 
 FOLDER = Path(__file__).parent / "pretrained"
 ENCODER_VARIABLE = "SPACY_EAE_ENCODER"
@@ -62,6 +60,7 @@ def load(
         enable=enable,
         exclude=exclude,
     )
+    nlp.make_doc = partial(make_doc, nlp)  # type: ignore[method-assign]
     locate = partial(_encoder_folder, encoder or os.environ.get(ENCODER_VARIABLE))
     pipe: Any
     for name, pipe in nlp.components:
@@ -74,14 +73,18 @@ def load(
 
 def export(nlp: Language, folder: Path) -> None:
     """Write what `load` reads. The vocab stays behind, as it holds the training corpus's words."""
-    folder.mkdir(parents=True, exist_ok=True)
-    nlp.config.to_disk(folder / "config.cfg")
     keys = ("lang", "name", "version", "description", "license", "requirements")
-    srsly.write_json(folder / "meta.json", {key: nlp.meta[key] for key in keys if key in nlp.meta})
-    pipe: Any
-    for name, pipe in nlp.components:
-        srsly.write_json(folder / f"{name}.json", pipe.cfg)
-        save_trained(pipe.model, folder / f"{name}.safetensors")
+    with ExitStack() as stack:
+
+        def new(name: str) -> Path:
+            return stack.enter_context(atomic_write(folder / name))
+
+        nlp.config.to_disk(new("config.cfg"))
+        srsly.write_json(new("meta.json"), {key: nlp.meta[key] for key in keys if key in nlp.meta})
+        pipe: Any
+        for name, pipe in nlp.components:
+            srsly.write_json(new(f"{name}.json"), pipe.cfg)
+            save_trained(pipe.model, new(f"{name}.safetensors"))
 
 
 def _encoder_folder(chosen: str | Path | None, configured: str) -> str:
@@ -95,18 +98,19 @@ def _encoder_folder(chosen: str | Path | None, configured: str) -> str:
 
 
 def _downloaded() -> str:
-    cached = [try_to_load_from_cache(ENCODER, f, revision=ENCODER_REVISION) for f in ENCODER_FILES]
-    try:
-        if not all(cached):
-            # With no network this fails at once, where a download retries aloud for half a minute.
-            get_hf_file_metadata(hf_hub_url(ENCODER, "config.json", revision=ENCODER_REVISION))
-        files = [hf_hub_download(ENCODER, f, revision=ENCODER_REVISION) for f in ENCODER_FILES]
-    except (OSError, httpx.HTTPError) as error:
-        raise EAEError(
-            f"The ready-made pipeline needs the encoder {ENCODER} (500 MB), which is not cached "
-            f"and could not be downloaded ({type(error).__name__}). {_how_to_download()}"
-        ) from None
-    return str(Path(files[0]).parent)
+    if (folder := cached_revision(ENCODER, ENCODER_REVISION)) is not None:
+        return folder
+    cause = "the hub cannot be reached"
+    if is_reachable(ENCODER, ENCODER_REVISION):
+        try:
+            files = [hf_hub_download(ENCODER, f, revision=ENCODER_REVISION) for f in ENCODER_FILES]
+            return str(Path(files[0]).parent)
+        except Exception as error:  # Its kind depends on the HTTP library of the hub's release.
+            cause = f"{type(error).__name__}: {error!s:.200}"
+    raise EAEError(
+        f"The ready-made pipeline needs the encoder {ENCODER} (500 MB), which is not cached and "
+        f"could not be downloaded ({cause}). {_how_to_download()}"
+    )
 
 
 def _how_to_download() -> str:

@@ -7,6 +7,7 @@ from typing import Any
 import srsly
 
 from .errors import EAEError, located
+from .nn.hub import kernel_settings
 
 # spacy-transformers hands weights that begin so to torch.load.
 _ZIP = b"PK"
@@ -18,6 +19,7 @@ def check_transformer(saved: dict[str, Any]) -> None:
     odd += [name for name in files if PurePath(name).name != name or name.endswith(".py")]
     if "auto_map" in saved["config"] or b"auto_map" in files.get("tokenizer_config.json", b""):
         odd.append("auto_map")
+    odd += kernel_settings(saved["config"])
     if weights and weights[:2] == _ZIP:
         odd.append("pickled weights")
     if odd:

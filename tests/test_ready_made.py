@@ -1,5 +1,6 @@
 """How `load` builds a pipeline, with tiny weights in place of the shipped ones."""
 
+import pickle
 import shutil
 
 import huggingface_hub
@@ -96,3 +97,10 @@ def test_with_no_network_and_no_cache_it_says_what_to_download(tmp_path, monkeyp
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "empty"))
     with pytest.raises(EAEError, match=f"(?s)not cached.*hf download {ready_made.ENCODER}"):
         spacy_eae.load(encoder=ready_made.ENCODER)
+
+
+def test_its_tokenizer_takes_a_long_run_of_marks_in_pieces_even_when_pickled():
+    nlp, lengths = pickle.loads(pickle.dumps(spacy_eae.load(exclude=[PIPE]))), []
+    search = nlp.tokenizer.suffix_search
+    nlp.tokenizer.suffix_search = lambda run: lengths.append(len(run)) or search(run)
+    assert len(nlp("!" * 1000)) == 1000 and sum(lengths) < 30_000

@@ -20,11 +20,11 @@ from thinc.api import (
 )
 from thinc.types import Floats2d
 
-from ..errors import EAEError
+from ..errors import EAEError, PipelineError
 from ..nn.pairs import PairNetwork, PairOutput
 from ..nn.settings import PairSettings, PruningSettings
 from .batching import padded_batches
-from .checked import CheckedModel
+from .checked import CheckedModel, fetching_transformers
 from .pairs import Pair, collate
 
 WORDS_PER_PASS = 2048
@@ -119,7 +119,8 @@ def network_of(model: OtModel) -> PairNetwork | None:
 def build_network(model: OtModel, docs: list[Doc], classes: int) -> None:
     """Initialize the tok2vec layer on sample Docs, and start a network for its width."""
     tok2vec = model.get_ref("tok2vec")
-    tok2vec.initialize(X=docs)
+    with fetching_transformers(tok2vec):
+        tok2vec.initialize(X=docs)
     network = model.attrs["make_network"](tok2vec.predict(docs[:1])[0].shape[1], classes)
     model.get_ref("network").shims[0]._model = network.to(get_torch_default_device())
 
@@ -159,7 +160,7 @@ def _predict(
     docs, pairs = inputs
     by_doc = model.get_ref("tok2vec").predict(docs)
     if not all(own.any() for own in by_doc):
-        raise EAEError(
+        raise PipelineError(
             "The tok2vec layer gave a Doc only zeros, as a listener does when the component that "
             "it listens to has not run. Enable that tok2vec or transformer, and put it earlier."
         )

@@ -34,7 +34,7 @@ def load_trained(model: Model, path: Path, locate: Callable[[str], str]) -> None
     """locate: Gives the folder of an encoder that the model's config names."""
     with safetensors.safe_open(path, "pt") as file:
         layers = json.loads(file.metadata()["layers"])
-        weights = {name: file.get_tensor(name).float() for name in file.offset_keys()}
+        weights = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
     nodes = list(model.walk())
     if len(nodes) != len(layers):
         raise checkpoint.misfit("They were trained with another architecture.")

@@ -9,7 +9,7 @@ import safetensors.torch
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PretrainedConfig
 from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
@@ -17,6 +17,7 @@ from ..errors import EAEError
 from .adapted import AdaptedNetwork
 from .attention import PACKED_ATTENTION
 from .families import family_of
+from .hub import kernel_settings, locate_encoder, no_hub_kernels
 from .network import HmpNetwork
 from .pieces import PieceTokenizer
 from .settings import NetworkSettings, WordSettings
@@ -47,16 +48,16 @@ def build_word_encoder(
 
 
 def fetch_encoder(name: str) -> tuple[Any, PieceTokenizer]:
-    with _fetching(name):
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
+    with fetching(name) as source:
+        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
         family_of(config.model_type)
-        base = AutoModel.from_pretrained(name, **_BUILD_OPTIONS)
-    return base, fetch_tokenizer(name)
+        base = AutoModel.from_pretrained(source, **_BUILD_OPTIONS)
+    return base, fetch_tokenizer(source)
 
 
 def fetch_tokenizer(name: str) -> PieceTokenizer:
-    with _fetching(name):
-        pretrained = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    with fetching(name, weights=False) as source:
+        pretrained = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
     backend = pretrained.backend_tokenizer
     backend.no_truncation()
     backend.no_padding()
@@ -142,9 +143,8 @@ def misfit(detail: str) -> EAEError:
 @torch.no_grad()
 def _meanings(network: HmpNetwork, names: Sequence[str]) -> Tensor:
     """(classes, any width): a vector for each class's name, the prior on prototype distances."""
-    source = network.settings.prototypes.label_encoder
-    if source is not None:
-        with _fetching(source):
+    if (encoder := network.settings.prototypes.label_encoder) is not None:
+        with fetching(encoder) as source:
             tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
             model = AutoModel.from_pretrained(source, trust_remote_code=False)
         output = model(**tokenizer(list(names), padding=True, return_tensors="pt"))
@@ -170,12 +170,24 @@ def _no_progress_bars() -> Iterator[None]:
 
 
 @contextmanager
-def _fetching(name: str) -> Iterator[None]:
-    """Load a pretrained model without the report on its unused task head."""
+def fetching(name: str, weights: bool = True) -> Iterator[str]:
+    """Give the name or folder to load an encoder from, in a block that fetches no code.
+
+    The block also lacks transformers' report on the encoder's unused task head.
+
+    weights: Whether more than the tokenizer is loaded.
+    """
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
     try:
-        yield
+        source = locate_encoder(name, weights)
+        if weights and (keys := kernel_settings(PretrainedConfig.get_config_dict(source)[0])):
+            raise EAEError(
+                f"The config of the encoder '{name}' has {keys}, by which transformers could fetch "
+                "and run code. Use a copy without that."
+            )
+        with no_hub_kernels():
+            yield source
     except EAEError:
         raise
     except (OSError, ValueError, safetensors.SafetensorError) as error:

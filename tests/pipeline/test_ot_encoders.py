@@ -145,6 +145,7 @@ def test_the_cache_changes_no_result_and_has_a_limit(encoder, encoded):
         ("tokenizer", {"sub/vocab.txt": b""}),
         ("tokenizer", {"tool.py": b""}),
         ("config", {"auto_map": {}}),
+        ("config", {"attn_implementation": "someone/kernel"}),
         ("state", b"PK and what torch.save writes"),
     ],
 )
