@@ -9,8 +9,10 @@ WORKFLOW ?= all
 
 BIN := .venv/bin
 INSTALLED := .venv/installed-$(EXTRAS)
+LOWEST := .venv-lowest
+TORCH_MINORS := 2.11 2.12 2.13 2.14 2.15 2.16
 
-.PHONY: run test lint benchmark package setup
+.PHONY: run test lint benchmark package setup lowest torch-minors
 
 run: setup
 	$(BIN)/python -m spacy project run $(WORKFLOW) . $(VARS)
@@ -28,6 +30,20 @@ benchmark: setup
 
 package: setup
 	$(BIN)/python -m spacy project run package . $(VARS)
+
+# The oldest versions that setup.cfg allows, in an environment of their own.
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	sed -n '/^install_requires/,/^$$/s/^ *\(.*\)>=\([^,]*\).*/\1==\2/p' setup.cfg > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m pip install --quiet -c $(LOWEST)/pins.txt -e . pytest hypothesis
+	$(LOWEST)/bin/python -m scripts.smoke_test
+
+# Prediction in int8, on each release of torch that setup.cfg allows.
+torch-minors: lowest
+	for minor in $(TORCH_MINORS); do \
+		$(LOWEST)/bin/python -m pip install --quiet "torch==$$minor.*" && \
+		$(LOWEST)/bin/python -m pytest -q tests/nn/test_frozen.py || exit 1; \
+	done
 
 setup: $(INSTALLED)
 	@$(BIN)/python scripts/install_parser.py

@@ -1,1 +1,1 @@
-"""The steps of project.yml."""
+"""The steps of project.yml and the Makefile."""

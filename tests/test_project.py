@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import re
 import shutil
 import tarfile
 import zipfile
@@ -174,3 +175,9 @@ def test_windows_cut_around_gold_serve_only_for_training(tmp_path):
     assert get_data.find_split(tmp_path, "wikievents", "train")[1] == "tabeae"
     with pytest.raises(EAEError, match="No test split"):
         get_data.find_split(tmp_path, "wikievents", "test")
+
+
+def test_the_makefile_tests_each_release_of_torch_that_is_allowed():
+    low, high = re.search(r"torch>=2\.(\d+),<2\.(\d+)", (ROOT / "setup.cfg").read_text()).groups()
+    minors = " ".join(f"2.{minor}" for minor in range(int(low), int(high)))
+    assert f"TORCH_MINORS := {minors}\n" in (ROOT / "Makefile").read_text()
