@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, StrictStr
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -29,22 +29,29 @@ from .tokenizing import make_doc
 RECORD_KEY = "spacy_eae.record"
 CANDIDATES_KEY = "candidates"
 
-Range = tuple[StrictInt, StrictInt]
+
+def _whole(number: Any) -> Any:
+    """pandas and R write 7 as 7.0."""
+    return int(number) if isinstance(number, float) and number.is_integer() else number
+
+
+Offset = Annotated[StrictInt, BeforeValidator(_whole)]
+Range = tuple[Offset, Offset]
 Label = Annotated[str, Field(min_length=1)]
 Score = Annotated[float, Field(allow_inf_nan=False)]
 
 
 class _Quote(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    start: StrictInt
-    end: StrictInt
+    start: Offset
+    end: Offset
     text: str | None = None
 
 
 class _Explanation(BaseModel):
     model_config = ConfigDict(extra="forbid")
-    path: list[StrictInt]
-    kept: list[StrictInt]
+    path: list[Offset]
+    kept: list[Offset]
 
 
 class _Argument(_Quote):

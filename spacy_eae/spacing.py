@@ -9,6 +9,7 @@ _UNSPACED = re.compile(
     "[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff"
     "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]"
 )
+_FULL_WIDTH = re.compile("[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]")
 
 
 def trim(text: str, start: int, end: int) -> tuple[int, int]:
@@ -24,7 +25,9 @@ def is_unspaced(character: str) -> bool:
 
 
 def gap(left: str, right: str) -> str:
-    return "" if is_unspaced(left[-1:]) or is_unspaced(right[:1]) else " "
+    # Full-width Latin letters and digits lie among those scripts, but are spaced like any others.
+    edges = (edge for edge in (left[-1:], right[:1]) if not _FULL_WIDTH.match(edge))
+    return "" if any(map(is_unspaced, edges)) else " "
 
 
 def joined(words: Sequence[str]) -> str:

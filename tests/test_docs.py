@@ -20,7 +20,11 @@ from spacy_eae import ready_made
 from spacy_eae.configuring.writing import ENCODERS
 from spacy_eae.pipeline.factories import HMP_DEFAULTS
 
-PAGES = ["README.md", "CHANGELOG.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
+PAGES = [
+    "README.md",
+    "CHANGELOG.md",
+    *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md")),
+]
 
 
 @pytest.fixture

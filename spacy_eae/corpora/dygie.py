@@ -9,10 +9,11 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, StrictInt
+from pydantic import BeforeValidator, Field
 
 from ..adjustments import Rule, note
 from ..errors import EAEError, located
+from ..records import Offset
 from .files import Entry, json_lines, typed
 from .tokens import Labelled, TokenDocument, TokenRecord
 
@@ -28,9 +29,7 @@ def _in_full(span: Any) -> Any:
     return [*span, None, None] if len(span) == 3 else span
 
 
-_Span = Annotated[
-    tuple[StrictInt, StrictInt, str, float | None, float | None], BeforeValidator(_in_full)
-]
+_Span = Annotated[tuple[Offset, Offset, str, float | None, float | None], BeforeValidator(_in_full)]
 _Event = Annotated[list[_Span], Field(min_length=1)]
 
 
@@ -50,7 +49,7 @@ class _Document(TokenRecord):
 class _Sentence(TokenRecord):
     id: str | int | None = None
     sentence: list[str]
-    s_start: StrictInt = 0
+    s_start: Offset = 0
     event: list[_Event] | None = None
     ner: list[_Span] = []
     relation: list[Any] = []

@@ -11,9 +11,10 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..comparison import compare, counts, document_scores
-from ..errors import EAEError
+from ..errors import EAEError, warn
 from ..events import bare_copy, gold_triggers, stored_events, stored_triggers
 from ..inputs import answer, question, reads_trees
+from ..ontology import alike_labels
 from ..pipelines import extractors, load_pipeline, trigger_finders
 from ..records import language_of
 from ..scoring import ArgumentTally
@@ -35,8 +36,13 @@ def score_files(
         arguments.add_all(pairs)
         for gold, predicted in pairs:
             triggers.add(gold, gold_triggers(predicted))
-    scores = arguments.scores()
-    return scores | triggers.scores() | end_to_end(scores)
+    scores = arguments.scores() | triggers.scores()
+    for table in ("trigger_c_per_type", "arg_c_per_role"):
+        for alike in alike_labels(scores[table]):
+            warn(
+                f"The labels {alike!a} differ only in case, spacing or encoding, and count as two."
+            )
+    return scores | end_to_end(scores)
 
 
 def compare_files(

@@ -21,6 +21,8 @@ JSON_ARRAY = (
 )
 _ARRAY_START = re.compile(rb'\[\s*([{"\]]|\Z)')
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# Text from a PDF has a few null bytes.
+_BYTES_PER_STRAY_NULL = 25
 _WIDE = "it is UTF-16 or binary, not UTF-8 text. Save it as UTF-8."
 
 
@@ -176,8 +178,8 @@ def decoded(data: bytes, encoding: str = "utf-8-sig") -> str:
 
 
 def plain_text(data: bytes) -> str:
-    """Decode prose. UTF-16 without a BOM can be valid UTF-8, but for its null bytes."""
-    if b"\0" in data:
+    """Decode prose. UTF-16 without a BOM can be valid UTF-8, with a null byte in every word."""
+    if data.rstrip(b"\0").count(0) > len(data) / _BYTES_PER_STRAY_NULL:
         raise EAEError(_WIDE)
     return decoded(data)
 

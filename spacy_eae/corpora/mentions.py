@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import BaseModel, StrictInt
+from pydantic import BaseModel
 
 from ..adjustments import Rule, note
 from ..errors import EAEError, located
+from ..records import Offset
 from .tokens import Labelled, TokenDocument, TokenRecord, check_quote
 
 
 class _Quote(BaseModel):
-    start: StrictInt
-    end: StrictInt
+    start: Offset
+    end: Offset
     text: str | None = None
 
 
@@ -23,8 +24,8 @@ class _Entity(_Quote):
 class _Argument(BaseModel):
     role: str
     entity_id: str | None = None
-    start: StrictInt | None = None
-    end: StrictInt | None = None
+    start: Offset | None = None
+    end: Offset | None = None
     text: str | None = None
 
 

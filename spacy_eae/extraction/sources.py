@@ -139,5 +139,11 @@ def _from_stream(stream: BinaryIO) -> Iterator[Item]:
                 yield from _from_lines(line_entries(name, chain(head, lines)))
             else:
                 data = b"".join(head) + stream.read(MAX_TEXT_BYTES)
-                yield Item(name, {"text": _prose(name, data)})
+                text = _prose(name, data)
+                # No name says that this is prose, so a title must not make prose of records.
+                if any(map(_RECORD.match, text.lstrip().split("\n", 5)[:5])):
+                    raise EAEError(
+                        f"{name}: it has records, after a line that is none. Remove that."
+                    )
+                yield Item(name, {"text": text})
             return

@@ -241,6 +241,8 @@ LINE = json.dumps(NAMED[0]).encode()
         ("a.txt", TEXT.encode("utf-16-le"), "a.txt: it is UTF-16"),
         ("records", LINE, "records: the input's name must end in"),
         ("a.csv.gz", gzip.compress(b"id,text"), "a.csv.gz: the input's name must end in"),
+        ("-", b"// exported today\n" + LINE, "standard input: it has records, after a line"),
+        ("-", "Полиция ищет его".encode("utf-16-le"), "standard input: it is UTF-16"),
         ("-", ARRAY, "standard input: it is a JSON array"),
         ("-", b'[\n"One.",\n"Two."\n]', "standard input: it is a JSON array"),
         ("-", LINE.decode().encode("utf-16"), "standard input: it is UTF-16"),
@@ -257,6 +259,33 @@ def test_what_is_not_prose_is_not_read_as_prose(
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
     assert message in extract(f"{name} out.jsonl") + capsys.readouterr().err
     assert not Path("out.jsonl").exists() or lines() == []
+
+
+def test_a_stray_null_is_no_sign_of_utf_16(extract):
+    Path("a.txt").write_text(f"{TEXT}\0{TEXT}\0\0\0")
+    assert extract("a.txt out.jsonl") == "" and lines()[0]["text"].count("\0") == 4
+
+
+@pytest.mark.parametrize("given", [RECORDS[0], RAMS, WIKIEVENTS, ONEIE, DYGIE, EEQA])
+def test_offsets_may_be_written_as_floats(convert, given):
+    write_jsonl(Path("in.jsonl"), [given])
+    convert("in.jsonl")
+    clean = Path("out.jsonl").read_bytes()
+    write_jsonl(Path("in.jsonl"), [json.loads(json.dumps(given), parse_int=float)])
+    convert("in.jsonl")
+    assert not convert.status.startswith("Error") and Path("out.jsonl").read_bytes() == clean
+
+
+def test_full_width_letters_keep_their_spaces(convert):
+    write_jsonl(Path("in.jsonl"), [{"sentences": [["ＵＮ", "staff", "left"], ["１２", "年"]]}])
+    convert("in.jsonl")
+    assert lines()[0]["text"] == "ＵＮ staff left １２年"
+
+
+def test_score_names_labels_that_are_spelt_two_ways(run):
+    Path("pred.jsonl").write_text(Path("gold.jsonl").read_text().replace("Arrest", "ARREST "))
+    with pytest.warns(UserWarning, match="'ARREST ', 'Arrest'. differ only in case"):
+        run("score gold.jsonl pred.jsonl --parser blank:en")
 
 
 def test_convert_names_a_json_array_too(run):

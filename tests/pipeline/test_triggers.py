@@ -70,7 +70,7 @@ def test_it_survives_saving_and_takes_a_new_threshold(detector, tmp_path):
     from_bytes = spacy.util.load_model_from_config(detector.config).from_bytes(detector.to_bytes())
     for copy in (spacy.load(tmp_path), from_bytes, pickle.loads(pickle.dumps(detector))):
         assert scores(copy(TEXTS[1])) == pytest.approx(scores(detector(TEXTS[1])))
-    eager = spacy.load(tmp_path, config={f"components.{DETECTOR}.threshold": 1e-30})
+    eager = spacy.load(tmp_path, config={f"components.{DETECTOR}.threshold": 1e-9})
     assert len(found(eager(TEXTS[1]))) > 2
 
 
