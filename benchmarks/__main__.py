@@ -10,7 +10,7 @@ from spacy_eae.corpora.atomic import write_text
 from spacy_eae.errors import EAEError
 from spacy_eae.pipelines import READY_MADE
 
-from . import archive, hmp_inference, hmp_training, long_documents, ot_inference
+from . import archive, hmp_inference, hmp_training, long_documents, ot_inference, reading
 from .inputs import Inputs
 from .measuring import Figures, machine
 
@@ -21,6 +21,7 @@ PARTS = {
     "long": long_documents.measure,
     "articles": archive.measure_rate,
     "memory": archive.measure_memory,
+    "reading": reading.measure,
 }
 
 

@@ -1,0 +1,65 @@
+"""How the cost of reading grows with the input: `score`'s memory, and a run of marks' time."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import spacy
+
+import spacy_eae
+from spacy_eae.corpora.files import json_line, json_lines
+from spacy_eae.errors import EAEError
+
+from .inputs import Inputs
+from .measuring import Figures, running
+
+SAMPLE = Path(__file__).parent.parent / "assets/sample/train.jsonl"
+DOCUMENTS = 10_000
+WORDS = 400
+MARKS = 10_000
+
+
+def measure(inputs: Inputs) -> Figures:
+    """Run each job at two sizes, of which the second is ten times the first."""
+    most = inputs.limit or DOCUMENTS
+    few, many = _score_memory(max(1, most // 10)), _score_memory(most)
+    short, long = _marks_seconds(MARKS), _marks_seconds(10 * MARKS)
+    return {
+        f"score: most GB on {most:,} documents of {WORDS} words": many,
+        "score: times that on a tenth of them": many / few,
+        f"seconds to read {MARKS:,} exclamation marks": short,
+        "times as long for ten times as many": long / short,
+    }
+
+
+def _score_memory(count: int) -> float:
+    records = [entry.read() for entry in json_lines(SAMPLE)]
+    filler = " ".join(record["text"] for record in records).split()
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "gold.jsonl")).open("wb") as file:
+            for number in range(count):
+                record = records[number % len(records)]
+                text = " ".join([record["text"], *filler[len(record["text"].split()) : WORDS]])
+                file.write(json_line({"id": number, "text": text, "events": record["events"]}))
+        # A parser would add a constant, and most of the time.
+        command = [sys.executable, "-m", "spacy_eae", "score", path, path, "--parser", "blank:en"]
+        peak = 0
+        with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    peak = max(peak, process.memory_info().rss)
+                time.sleep(0.1)
+        if process.returncode:
+            raise EAEError("score failed, for the cause above.")
+    return peak / 1e9
+
+
+def _marks_seconds(count: int) -> float:
+    nlp = spacy.blank("en")
+    with running() as clock:
+        spacy_eae.from_record(nlp, {"text": "!" * count})
+    return clock.seconds
