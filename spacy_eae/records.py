@@ -278,11 +278,14 @@ def _offsets(doc: Doc, text: str, quote: _Quote, field: str) -> tuple[int, int]:
         return fit_to_words(doc, text, start, end, field.startswith("events"))
 
 
-def fit_to_words(doc: Doc, text: str, start: int, end: int, of_event: bool) -> tuple[int, int]:
+def fit_to_words(
+    doc: Doc, text: str, start: int, end: int, of_event: bool, warns: bool = True
+) -> tuple[int, int]:
     """Trim a range of characters, and report if it then cuts a token.
 
     text: The Doc's, which is slow to get from it.
     of_event: Whether it is a trigger or an argument, and not a candidate or a sentence.
+    warns: Whether a cut token is a warning where no report counts it.
     """
     first, last = trim(text, start, end)
     if of_event and (first, last) != (start, end):
@@ -294,5 +297,6 @@ def fit_to_words(doc: Doc, text: str, start: int, end: int, of_event: bool) -> t
             f"{span.text!r:.60}"
         )
         advice = "Correct the offsets or the language, or give the record its own 'tokens'."
-        note(Rule.OFF_TOKENS if of_event else Rule.GROWN, example, warning=f"{example}. {advice}")
+        warning = f"{example}. {advice}" if warns else None
+        note(Rule.OFF_TOKENS if of_event else Rule.GROWN, example, warning=warning)
     return first, last

@@ -75,7 +75,8 @@ def _trim_events(doc: Doc) -> None:
     text = doc.text if events else ""
 
     def trimmed(mention: Mention) -> Mention:
-        start, end = fit_to_words(doc, text, mention.start, mention.end, of_event=True)
+        # Whoever made the file was told of its cut tokens, and training reads it at every epoch.
+        start, end = fit_to_words(doc, text, mention.start, mention.end, True, warns=False)
         return mention._replace(start=start, end=end)
 
     fitted = [StoredEvent(trimmed(head), list(map(trimmed, own))) for head, own in events]

@@ -13,6 +13,7 @@ from corpus_samples import DYGIE, EEQA, ONEIE, RAMS, WIKIEVENTS, window
 from spacy.tokens import DocBin, Span
 from support import NAMED, RECORDS, ROOT, gold_docs, lines, record, save, write_jsonl
 
+import spacy_eae
 from spacy_eae.events import Mention, StoredEvent, store_events
 
 TEXT = "Thieves took the old red van."
@@ -95,6 +96,14 @@ def test_a_faulty_doc_of_a_spacy_file_is_skipped_and_stored_spans_are_trimmed(co
     assert convert.skipped == ["in.spacy, document 1: 'Take' at 8-99 is empty or outside the text"]
     assert list(map(events, lines())) == [[("Take", "took", [("Agent", "Thieves")])]]
     assert (count(report, "trimmed"), count(report, "only .spacy can hold")) == (2, 1)
+
+
+def test_a_spacy_files_cut_tokens_are_counted_and_not_warned_of_again(run, convert):
+    event = {"type": "Take", "trigger": {"start": 8, "end": 11}}
+    write_jsonl(Path("in.jsonl"), [{"text": TEXT, "events": [event]}])
+    run("convert in.jsonl in.spacy")
+    assert next(spacy_eae.read("in.spacy"))._.events[0].trigger.text == "took"
+    assert count(convert("in.spacy"), "inside a token") == 1
 
 
 def test_inspect_goes_on_too(run, capsys):
