@@ -12,12 +12,12 @@ from ot_support import needs_parser
 from spacy.cli.train import train
 from support import PIPE, ROOT
 from weasel.util import load_project_config
+from writing_support import write_docs
 
 import spacy_eae
 from experiments import __main__ as cli
 from experiments import definitions, training
 from spacy_eae.corpora.evaluation import score_files
-from spacy_eae.corpora.writing import write_corpora
 from spacy_eae.errors import EAEError
 
 NAMES = list(srsly.read_yaml(definitions.FILE))
@@ -31,7 +31,7 @@ def project(encoder, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "_examples", {})
     for split in ("train", "dev"):
         docs = list(spacy_eae.read(ROOT / "assets/sample/train.jsonl"))[:20]
-        write_corpora({Path(f"corpus/sample/{split}.spacy"): docs}, "spacy")
+        write_docs(Path(f"corpus/sample/{split}.spacy"), docs, "spacy")
     model = f"components.{PIPE}.model"
     tiny = {f"{model}.encoder": str(encoder), f"{model}.precision": "float32"}
     tiny |= {f"{model}.prototypes.steps": 3, f"components.{PIPE}.threshold": 0.0}
@@ -72,7 +72,7 @@ def test_an_experiment_resumes_and_its_runs_do_not_depend_on_their_order(project
     project("hmp_prototypes", "--training.dropout", "0.2")
     assert len(results()) == 12, "other settings are other runs"
     docs = list(spacy_eae.read("corpus/sample/train.spacy"))
-    write_corpora({Path("corpus/sample/train.spacy"): docs[1:]}, "spacy")
+    write_docs(Path("corpus/sample/train.spacy"), docs[1:], "spacy", force=True)
     project("hmp_prototypes")
     assert len(results()) == 16, "and so is other data"
 

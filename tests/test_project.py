@@ -8,12 +8,14 @@ import re
 import shutil
 import tarfile
 import zipfile
+from pathlib import Path
 
 import pytest
 import spacy
 import srsly
 from ot_support import needs_parser
 from spacy.cli.debug_config import debug_config
+from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
 from support import PIPE, ROOT, python
 
@@ -33,7 +35,13 @@ atexit.register(lambda: print(f"parsed {len(docs)} Docs"))
 """
 
 
-def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_path):
+def evaluate_both_ways(run, pipeline):
+    evaluate(pipeline, Path("corpus/sample/dev.spacy"), Path("stock.json"))
+    run(f"evaluate {pipeline} corpus/sample/dev.spacy --output ours.json")
+
+
+@pytest.mark.filterwarnings("ignore:.*without doc.spans")
+def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(run, encoder, tmp_path):
     for name in ("assets", "configs", "scripts"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "project.yml", tmp_path)
@@ -62,9 +70,7 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_p
     without_flags = spacy_command(*workflow, "--dry", train_flags="")
     assert "--gpu-id -1\n" in without_flags and "Skipping 'train'" not in without_flags
 
-    scored = ("evaluate", "training/sample/model-best", "corpus/sample/dev.spacy", "--output")
-    spacy_command(*scored, "stock.json")
-    python("-m", "spacy_eae", *scored, "ours.json", cwd=tmp_path)
+    evaluate_both_ways(run, "training/sample/model-best")
     in_training = scores("training/sample/model-best/meta.json")["performance"]["arg_c_f"]
     ours = scores("ours.json")["arg_c_f"]
     # spaCy writes ten digits.
@@ -79,7 +85,8 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(encoder, tmp_p
 
 
 @needs_parser
-def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(tmp_path):
+@pytest.mark.filterwarnings("ignore:.*without doc.spans")
+def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(run, tmp_path):
     for name in ("assets", "configs", "scripts"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "project.yml", tmp_path)
@@ -90,9 +97,7 @@ def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(t
     output = python("-m", "spacy", "project", "run", "ot", **options)
     assert "KEPT_SHARE" in output and "Candidate recall: " in output
     assert "parsed 260 Docs" in output, "200 to train on, and 30 in each of two evaluations"
-    scored = ("evaluate", "training/sample_ot/model-best", "corpus/sample/dev.spacy", "--output")
-    python("-m", "spacy", *scored, "stock.json", **options)
-    python("-m", "spacy_eae", *scored, "ours.json", **options)
+    evaluate_both_ways(run, "training/sample_ot/model-best")
     stock, ours, meta = (
         json.loads((tmp_path / name).read_text())
         for name in ("stock.json", "ours.json", "training/sample_ot/model-best/meta.json")

@@ -3,6 +3,6 @@
 from spacy_eae.corpora.writing import corpus_output, write_corpus
 
 
-def write_docs(path, docs, format):
-    with corpus_output(path, format, force=False) as temporary:
+def write_docs(path, docs, format, force=False):
+    with corpus_output(path, format, force=force) as temporary:
         write_corpus(docs, temporary, format)
