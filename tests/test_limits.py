@@ -1,13 +1,14 @@
 import gc
 import gzip
 import json
+import tracemalloc
 import zlib
 from pathlib import Path
 
 import pytest
 import spacy
 from spacy.tokens import Doc, Span
-from support import RECORDS, write_jsonl
+from support import RECORDS, ROOT, write_jsonl
 
 import spacy_eae
 from spacy_eae import scoring
@@ -107,3 +108,13 @@ def test_score_holds_a_batch_of_documents_and_not_the_files(run, monkeypatch, or
     before = sum(isinstance(one, Doc) for one in gc.get_objects())
     scores = json.loads(run("score a.jsonl b.jsonl --json --parser blank:en"))
     assert scores["arg_c_correct"] == 600 and 0 < max(alive) - before < 150
+
+
+def test_a_small_spacy_file_asks_for_little_memory(nlp):
+    tracemalloc.start()
+    try:
+        docs = list(spacy_eae.read(ROOT / "tests/fixtures/format_1/corpus.spacy", nlp))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(docs) == 6 and peak < 50_000_000

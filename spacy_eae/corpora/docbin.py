@@ -28,14 +28,12 @@ def is_docbin(path: Path) -> bool:
 def read_docbin(path: Path, vocab: Vocab) -> Iterator[Entry]:
     """Yield each Doc of a file, which is held in memory whole."""
     try:
-        if is_too_large(path):
+        if (packed := _packed_bytes(path)) is None:
             raise EAEError(
                 f"{path}: it unpacks to more than {MAX_DOCBIN_BYTES:,} bytes, the limit of a "
                 ".spacy file. Use several files, or .jsonl, which has no limit."
             )
-        with opened(path) as file:
-            docs = DocBin().from_bytes(file.read(MAX_DOCBIN_BYTES)).get_docs(vocab)
-        for number, doc in enumerate(docs, 1):
+        for number, doc in enumerate(DocBin().from_bytes(packed).get_docs(vocab), 1):
             place = f"{path}, document {number}"
             yield Entry(place, partial(_checked, place, doc))
     except EAEError:
@@ -46,16 +44,22 @@ def read_docbin(path: Path, vocab: Vocab) -> Iterator[Entry]:
 
 def is_too_large(path: Path) -> bool:
     """Tell whether a `.spacy` file is past the limit, without holding what it unpacks to."""
-    unpacker, size = zlib.decompressobj(), 0
+    return _packed_bytes(path) is None
+
+
+def _packed_bytes(path: Path) -> bytes | None:
+    """The file's content, or None if it is past the limit. Damage is left for spaCy to find."""
+    unpacker, parts, size = zlib.decompressobj(), [], 0
     with opened(path) as file:
-        while size <= MAX_DOCBIN_BYTES and not unpacker.eof:
+        while part := file.read(_BYTES_PER_READ):
+            parts.append(part)
             try:
-                size += len(unpacker.decompress(packed := file.read(_BYTES_PER_READ)))
+                size += 0 if unpacker.eof else len(unpacker.decompress(part))
             except zlib.error:
                 break
-            if not packed:
-                break
-    return size > MAX_DOCBIN_BYTES
+            if max(size, file.tell()) > MAX_DOCBIN_BYTES:
+                return None
+    return b"".join(parts)
 
 
 def _checked(place: str, doc: Doc) -> Doc:
