@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from spacy_eae.cli.common import run_script
-from spacy_eae.cli.outputs import check_ending
-from spacy_eae.corpora.atomic import write_text
+from spacy_eae.corpora.atomic import check_ending, write_text
 from spacy_eae.errors import EAEError
 from spacy_eae.pipelines import READY_MADE
 

@@ -9,8 +9,7 @@ from spacy.cli._util import parse_config_overrides, show_validation_error
 from spacy.util import dict_to_dot, load_config
 
 from spacy_eae.cli.common import GpuId, run_app
-from spacy_eae.cli.outputs import check_ending
-from spacy_eae.corpora.atomic import write_text
+from spacy_eae.corpora.atomic import check_ending, write_text
 from spacy_eae.errors import EAEError
 from spacy_eae.gpu import use_gpu
 

@@ -5,9 +5,8 @@ from typing import Annotated
 import typer
 
 from ..configuring.writing import COMPONENTS, HMP, config_text
-from ..corpora.atomic import atomic_write, needs_force
+from ..corpora.atomic import atomic_write, check_ending, needs_force
 from .common import Force
-from .outputs import check_ending
 
 
 def init_config(

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from ..corpora.atomic import atomic_write, has_content
+from ..corpora.atomic import atomic_write, check_ending, has_content
 from ..errors import EAEError
 from ..extraction.sources import STANDARD_STREAM
 from ..limits import MAX_RECORD_BYTES
@@ -26,13 +26,6 @@ def refuse_overwriting(output: Path | None, *inputs: Path) -> None:
         if written is not None and written == _identity(path, sys.stdin):
             name = path if output == STANDARD_STREAM else output
             raise EAEError(f"{name} is also an input. Choose another name for the output.")
-
-
-def check_ending(path: Path, *endings: str) -> None:
-    """Refuse an output whose name has none of the endings."""
-    if path.suffix.lower() not in endings:
-        choices = " or ".join(filter(None, [", ".join(endings[:-1]), endings[-1]]))
-        raise EAEError(f"{path}: the output's name must end in {choices}")
 
 
 @contextmanager

@@ -47,6 +47,13 @@ def has_content(path: Path) -> bool:
     return any(path.iterdir()) if path.is_dir() else path.exists() and path.stat().st_size > 0
 
 
+def check_ending(path: Path, *endings: str) -> None:
+    """Refuse an output whose name has none of the endings."""
+    if path.suffix.lower() not in endings:
+        choices = " or ".join(filter(None, [", ".join(endings[:-1]), endings[-1]]))
+        raise EAEError(f"{path}: the output's name must end in {choices}")
+
+
 def check_output(path: Path, guard: Guard | None, folder: bool = False) -> None:
     """Refuse a path that holds the wrong kind of thing, or content that the guard protects."""
     if path.exists() and not (path.is_dir() if folder else path.is_file()):
@@ -62,7 +69,7 @@ def lock_output(path: Path, name: Path | None = None) -> Iterator[None]:
 
     name: What a refusal calls the output, if not `path`.
     """
-    target = _target(path)
+    target = real_path(path)
     made = [parent for parent in target.parents if not parent.exists()]
     target.parent.mkdir(parents=True, exist_ok=True)
     lock_file = target.with_name(f".{target.name}.lock")
@@ -95,7 +102,7 @@ def lock_output(path: Path, name: Path | None = None) -> Iterator[None]:
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """Do the replacing of `atomic_write`, for a caller that holds the lock."""
-    target = _target(path)
+    target = real_path(path)
     with scratch_folder(target) as scratch:
         yield (temporary := scratch / "new")
         if target.is_dir():
@@ -137,8 +144,8 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _target(path: Path) -> Path:
-    """A link stays a link, and all the names of one file share a lock."""
+def real_path(path: Path) -> Path:
+    """Follow an output's links, so that they stay links and all its names share a lock."""
     return Path(os.path.realpath(path))
 
 

@@ -84,7 +84,8 @@ def score_pipeline(
             found = nlp.pipe(make_doc(nlp, d.text) if raw_text else bare_copy(d) for d in gold)
             for doc, predicted in zip(gold, found, strict=True):
                 triggers.add(doc, stored_triggers(predicted))
-                on_found.add(doc, predicted)
+                if extracts:
+                    on_found.add(doc, predicted)
     scores = (on_gold.scores() if extracts else {}) | (triggers.scores() if detects else {})
     return scores | (end_to_end(on_found.scores()) if extracts and detects else {})
 

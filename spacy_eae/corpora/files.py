@@ -130,8 +130,11 @@ def files_under(folder: Path) -> list[Path]:
 
     def is_new(path: Path) -> bool:
         real = path.resolve()
-        inside = real.relative_to(root).parts if real.is_relative_to(root) else (".",)
-        comes_anyway = path.is_symlink() and not any(part.startswith(".") for part in inside)
+        comes_anyway = (
+            path.is_symlink()
+            and real.is_relative_to(root)
+            and not any(part.startswith(".") for part in real.relative_to(root).parts)
+        )
         if path.name.startswith(".") or real in seen or comes_anyway:
             return False
         seen.add(real)

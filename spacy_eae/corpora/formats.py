@@ -63,11 +63,10 @@ def choose_format(path: Path, asked: str | None) -> str:
     faults = []
     for entry in islice(json_lines(path), LINES_TO_TELL):
         try:
-            fields = _fields(entry)
+            fields, seen = _recognize(entry)
         except EAEError as error:
             faults.append(error)
             continue
-        seen = next(name for name, needed in _FIELDS if needed <= fields)
         for field in fields & _EVENT_FIELDS.keys():
             # Its text could be read, and its events lost.
             if asked not in (None, *_EVENT_FIELDS[field]):
@@ -80,14 +79,15 @@ def choose_format(path: Path, asked: str | None) -> str:
     return asked or "jsonl"
 
 
-def _fields(entry: Entry) -> set[str]:
-    """Those of a record, if they are of a format that we know."""
+def _recognize(entry: Entry) -> tuple[set[str], str]:
+    """A record's fields, and the format that they show."""
     value = entry.read()
     fields = {key.strip().lower() for key in value} if isinstance(value, dict) else set()
-    if not any(needed <= fields for _, needed in _FIELDS):
+    seen = next((name for name, needed in _FIELDS if needed <= fields), None)
+    if seen is None:
         raise EAEError(
             f"{entry.place}: the fields {sorted(fields)!r:.200} are those of no format that we "
             f"know. Ours needs the field 'text'. Pass --format ({', '.join(FORMATS)}) to see what "
             "is missing for another."
         )
-    return fields
+    return fields, seen

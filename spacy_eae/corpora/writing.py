@@ -63,8 +63,10 @@ def write_corpus(docs: Iterable[Doc], path: Path, format: str) -> None:
 
 def _records(docs: Iterable[Doc]) -> Iterator[dict]:
     for number, doc in enumerate(docs, 1):
+        held = {RECORD_KEY, CANDIDATES_KEY}
         # Triggers are written only as part of events.
-        held = {RECORD_KEY, CANDIDATES_KEY, EVENTS_KEY, EVENTS_KEY in doc.spans and TRIGGERS_KEY}
+        if EVENTS_KEY in doc.spans:
+            held |= {EVENTS_KEY, TRIGGERS_KEY}
         annotated = len(doc) > 0 and any(map(doc.has_annotation, _SPACY_ONLY))
         if annotated or doc.cats or doc.user_data or doc.spans.keys() - held:
             note(Rule.DOC_ONLY, f"document {number}")

@@ -8,9 +8,10 @@ from typing import Any, BinaryIO
 
 from spacy.tokens import DocBin
 
+from ..corpora.atomic import check_ending
 from ..corpora.docbin import is_too_large
 from ..corpora.files import json_line
-from ..errors import EAEError, warn
+from ..errors import warn
 from .sources import STANDARD_STREAM
 from .worker import Outcome
 
@@ -19,10 +20,10 @@ ARGUMENT_COLUMNS = ("role", "argument", "start", "end", "score")
 
 
 def output_format(path: Path) -> str:
-    ending = ".jsonl" if path == STANDARD_STREAM else path.suffix.lower()
-    if ending not in (".jsonl", ".spacy", ".csv"):
-        raise EAEError(f"{path}: the output's name must end in .jsonl, .spacy or .csv")
-    return ending
+    if path == STANDARD_STREAM:
+        return ".jsonl"
+    check_ending(path, ".jsonl", ".spacy", ".csv")
+    return path.suffix.lower()
 
 
 def write_lines(outcomes: Iterable[Outcome], file: BinaryIO) -> None:

@@ -10,7 +10,6 @@ from ..nn.precision import prediction_format, uses_bfloat16
 from ..pipelines import pipeline_folder, precisions, saved_components
 from .worker import Job
 
-NUMBER_FORMAT = "number format"
 _CPU = torch.device("cpu")
 
 
@@ -22,7 +21,7 @@ def run_settings(job: Job) -> dict[str, Any]:
         "--trigger-threshold": job.trigger_threshold,
         "--explain": job.explain,
         "--float32": job.float32,
-        NUMBER_FORMAT: number_format(job),
+        "number format": number_format(job),
     }
 
 

@@ -1,11 +1,10 @@
 """The two outputs that can be resumed: a JSON Lines file, and a folder of shards."""
 
-import os
 from collections.abc import Iterable
 from itertools import chain, count, islice
 from pathlib import Path
 
-from ..corpora.atomic import check_output, has_content
+from ..corpora.atomic import check_output, has_content, real_path
 from ..errors import EAEError
 from .outputs import write_lines
 from .sources import STANDARD_STREAM
@@ -20,7 +19,7 @@ class LinesFile:
     def __init__(self, path: Path) -> None:
         check_output(path, None)
         self.path = path
-        self.locked = real = Path(os.path.realpath(path))
+        self.locked = real = real_path(path)
         self.folder, self.journal = real.parent, real.with_name(f".{real.name}.resume")
 
     def files(self) -> list[Path]:
