@@ -23,6 +23,7 @@ test: setup
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 benchmark: setup
@@ -42,7 +43,7 @@ lowest:
 torch-minors: lowest
 	for minor in $(TORCH_MINORS); do \
 		$(LOWEST)/bin/python -m pip install --quiet "torch==$$minor.*" && \
-		$(LOWEST)/bin/python -m pytest -q tests/nn/test_frozen.py || exit 1; \
+		$(LOWEST)/bin/python -m pytest -q tests/encoder/test_inference.py || exit 1; \
 	done
 
 setup: $(INSTALLED)

@@ -7,9 +7,9 @@ import typer
 from spacy_eae.cli.common import run_script
 from spacy_eae.corpora.atomic import check_ending, write_text
 from spacy_eae.errors import EAEError
-from spacy_eae.pipelines import READY_MADE
+from spacy_eae.loading import READY_MADE
 
-from . import archive, hmp_inference, hmp_training, long_documents, ot_inference, reading
+from . import archive, hmp_inference, hmp_training, long_documents, ot_inference, reading, startup
 from .inputs import Inputs
 from .measuring import Figures, machine
 
@@ -21,6 +21,7 @@ PARTS = {
     "articles": archive.measure_rate,
     "memory": archive.measure_memory,
     "reading": reading.measure,
+    "startup": startup.measure,
 }
 
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import psutil
 from spacy.util import minibatch
 
-from spacy_eae.corpora.files import json_line
+from spacy_eae.corpora.files import encode_line
+from spacy_eae.corpora.sources import Item
 from spacy_eae.errors import EAEError
-from spacy_eae.extraction.sources import Item
 from spacy_eae.extraction.worker import Job, Worker
 
 from .inputs import Inputs
@@ -46,7 +46,7 @@ def measure_memory(inputs: Inputs) -> Figures:
     count = inputs.limit or DOCUMENTS
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "texts.jsonl")
-        source.write_bytes(b"".join(json_line({"text": t}) for t in islice(cycle(texts), count)))
+        source.write_bytes(b"".join(encode_line({"text": t}) for t in islice(cycle(texts), count)))
         command = [sys.executable, "-m", "spacy_eae", "extract", str(source), "-"]
         command += ["--pipeline", inputs.hmp_pipeline]
         with psutil.Popen(command, stdout=subprocess.PIPE) as process:

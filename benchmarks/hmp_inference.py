@@ -8,10 +8,12 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_eae.events import stored_events, stored_triggers, without_arguments
-from spacy_eae.nn.frozen_encoder import FrozenTransformer
-from spacy_eae.nn.precision import prediction_format
-from spacy_eae.scoring import score_docs
+from spacy_eae.components.hmp.nn.network import HmpNetwork
+from spacy_eae.encoder.precision import choose_prediction_format
+from spacy_eae.events.inputs import copy_tokens_and_triggers
+from spacy_eae.events.stored import get_stored_events
+from spacy_eae.events.triggers import get_stored_triggers
+from spacy_eae.scoring.arguments import score_docs
 
 from .inputs import HMP, Inputs
 from .measuring import Figures, product_peak, running, time_inside
@@ -34,11 +36,11 @@ def measure(inputs: Inputs) -> Figures:
         nlp = inputs.extractor(precision)
         runs[name] = _run(nlp, dev), median_low(_run(nlp, test) for _ in range(REPEATS))
     operations = _operations(nlp.get_pipe(HMP), test)
-    merge_adapters(nlp.get_pipe(HMP)._network)  # type: ignore[attr-defined]
+    merge_adapters(nlp.get_pipe(HMP).network)  # type: ignore[attr-defined]
     with papers_way():
         runs["baseline"] = _run(nlp, dev), _run(nlp, test)
-    events = sum(len(stored_events(doc) or ()) for doc in test)
-    number_format = prediction_format("auto", torch.device("cpu"))
+    events = sum(len(get_stored_events(doc) or ()) for doc in test)
+    number_format = choose_prediction_format("auto", torch.device("cpu"))
     figures: Figures = {"test events": events, "default: number format": number_format}
     for name, (on_dev, on_test) in runs.items():
         figures[f"{name}: events a second"] = events / on_test.seconds
@@ -55,8 +57,8 @@ def measure(inputs: Inputs) -> Figures:
 
 def _run(nlp: Language, gold: Sequence[Doc]) -> Run:
     """Dev runs first, and so warms up for test, as the start of an archive does for the rest."""
-    docs = [without_arguments(doc) for doc in gold]
-    in_encoder = time_inside(FrozenTransformer, "encode", "decode_text", "decode_table")
+    docs = [copy_tokens_and_triggers(doc) for doc in gold]
+    in_encoder = time_inside(HmpNetwork, "encode", "decode_text", "decode_table")
     with in_encoder as encoder, running() as whole:
         docs = list(nlp.pipe(docs))
     arg_c = score_docs(zip(gold, docs, strict=True))["arg_c_f"]
@@ -65,13 +67,15 @@ def _run(nlp: Language, gold: Sequence[Doc]) -> Run:
 
 def _operations(pipe: Any, gold: Sequence[Doc]) -> int:
     """The products with weights that the windows and tables need: no padding, no attention."""
-    cut, split = pipe._cutter(pipe.multi_event_inference), pipe._network.transformer
-    windows = [w for doc in gold for w in cut(0, doc, stored_triggers(without_arguments(doc)))]
+    cut = pipe.make_window_cutter(pipe.multi_event_inference)
+    windows = [
+        w for doc in gold for w in cut(0, doc, get_stored_triggers(copy_tokens_and_triggers(doc)))
+    ]
     pieces = sum(len(window.ids) for window in windows)
     cells = sum(1 + len(row.prompt.slots) for window in windows for row in window.rows)
     cells += sum(sum({r.prompt.type: len(r.prompt.ids) for r in w.rows}.values()) for w in windows)
-    square = split.width**2
-    widening = split.layers[0].get_submodule(split.family.feed_forward_parts[0])
-    layer = 4 * square + 2 * widening.weight.numel()
+    config = pipe.network.transformer.config
+    square = config.width**2
+    layer = 4 * square + 2 * config.width * config.feed_forward_width
     table = cells * layer + 2 * square * (cells + pieces)
-    return 2 * (pieces * len(split.layers) * layer + len(split.cross) * table)
+    return 2 * (pieces * config.depth * layer + len(pipe.network.cross) * table)

@@ -9,7 +9,8 @@ from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Adam, fix_random_seed
 
-from spacy_eae.events import store_events, stored_events, without_arguments
+from spacy_eae.events.inputs import copy_tokens_and_triggers
+from spacy_eae.events.stored import get_stored_events, store_events
 
 from .inputs import HMP, Inputs
 from .measuring import Figures, running
@@ -27,7 +28,7 @@ def measure(inputs: Inputs) -> Figures:
     nlp = inputs.extractor("float32")
     with papers_way():
         adapters = _seconds_a_step(nlp, steps)
-        merge_adapters(nlp.get_pipe(HMP)._network)  # type: ignore[attr-defined]
+        merge_adapters(nlp.get_pipe(HMP).network)  # type: ignore[attr-defined]
         whole = _seconds_a_step(nlp, steps)
     return {
         "events a step": len(steps[0]),
@@ -42,12 +43,12 @@ def measure(inputs: Inputs) -> Figures:
 def _steps(inputs: Inputs) -> list[list[Example]]:
     """Events drawn at random, each alone in its whole Doc."""
     docs = inputs.docs("wikievents", "train")
-    events = [(doc, event) for doc in docs for event in stored_events(doc) or ()]
+    events = [(doc, event) for doc in docs for event in get_stored_events(doc) or ()]
     count = min(len(events), STEPS * EVENTS_PER_STEP)
     examples = []
     for doc, event in random.Random(0).sample(events, count):
         store_events(gold := doc.copy(), [event])
-        examples.append(Example(without_arguments(gold), gold))
+        examples.append(Example(copy_tokens_and_triggers(gold), gold))
     return list(minibatch(examples, EVENTS_PER_STEP))
 
 

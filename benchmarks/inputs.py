@@ -12,7 +12,7 @@ from spacy.tokens import Doc, DocBin
 
 import spacy_eae
 from scripts import convert_splits, get_data
-from spacy_eae.pipelines import load_pipeline
+from spacy_eae.loading.pipeline import load_pipeline
 
 HMP = "hmp_argument_extractor"
 OT = "ot_pruned_eae"

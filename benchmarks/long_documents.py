@@ -12,7 +12,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_eae.pipelines import extractors, load_pipeline, trigger_finders
+from spacy_eae.loading.pipeline import find_extractors, find_trigger_writers, load_pipeline
 
 from .inputs import Inputs
 from .measuring import Figures, running
@@ -57,8 +57,8 @@ def _time_both(load: Callable[[], Language], words: Sequence[str]) -> tuple[floa
 def _document(nlp: Language, words: Sequence[str]) -> Doc:
     """Unless the pipeline finds its own, triggers lie evenly, each with three candidates."""
     doc = Doc(nlp.vocab, list(words))
-    if not trigger_finders(nlp):
-        extractor: Any = nlp.get_pipe(extractors(nlp)[0])
+    if not find_trigger_writers(nlp):
+        extractor: Any = nlp.get_pipe(find_extractors(nlp)[0])
         count = len(doc) * TRIGGERS // WORDS
         usable = [word.i for word in doc[8:-8] if not word.is_space]
         places = [usable[len(usable) * i // count] for i in range(count)]

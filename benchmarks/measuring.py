@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import torch
 
-from spacy_eae.nn.linear import Int8Linear
+from spacy_eae.encoder.linear import Int8Linear
 
 Figures = dict[str, float | int | str]
 
@@ -61,8 +61,8 @@ def product_peak(number_format: str) -> float:
 
 def _product(number_format: str, rows: torch.Tensor, weight: torch.Tensor) -> Callable:
     if number_format == "int8":
-        linear, rounded = Int8Linear(weight, weight[:, 0]), (255 * rows).byte()
-        return lambda: linear.product(rounded)
+        linear, rounded = Int8Linear(weight, torch.zeros(len(weight))), (255 * rows).byte()
+        return lambda: linear.multiply(rounded)
     rows, weight = (matrix.to(getattr(torch, number_format)) for matrix in (rows, weight))
     return lambda: rows @ weight.T
 

@@ -7,9 +7,9 @@ from unittest.mock import patch
 import numpy
 from spacy.tokens import Doc
 
-from spacy_eae.inputs import answer, question
-from spacy_eae.layers import encoding
-from spacy_eae.scoring import score_docs
+from spacy_eae.components.ot import frozen_tok2vec
+from spacy_eae.events.inputs import make_input_doc, run_with_fixed_triggers
+from spacy_eae.scoring.arguments import score_docs
 
 from .inputs import OT, Inputs
 from .measuring import Figures, running, time_inside
@@ -29,11 +29,11 @@ def measure(inputs: Inputs) -> Figures:
     nlp = inputs.ot()
     gold = inputs.docs("rams", "test", nlp)
     upstream = nlp.pipe_names[: nlp.pipe_names.index(OT)]
-    docs = answer(nlp, upstream, [question(doc, nlp) for doc in gold])
+    docs = run_with_fixed_triggers(nlp, upstream, [make_input_doc(doc, nlp) for doc in gold])
     pipe: Any = nlp.get_pipe(OT)
     _run(pipe, docs[:4], gold[:4], 4)
     ours = _run(pipe, docs, gold, nlp.batch_size)
-    with patch.object(encoding, "uses_bfloat16", return_value=False):
+    with patch.object(frozen_tok2vec, "uses_bfloat16", return_value=False):
         if cache := pipe.model.get_ref("tok2vec").attrs.get("cache"):
             # Spares the second baseline its encoding.
             cache.is_open = True
@@ -59,7 +59,7 @@ def measure(inputs: Inputs) -> Figures:
 
 
 def _run(pipe: Any, parsed: Sequence[Doc], gold: Sequence[Doc], batch_size: int) -> Run:
-    docs, links = [doc.copy() for doc in parsed], pipe._links
+    docs, links = [doc.copy() for doc in parsed], pipe.decode_links
     labels: list[int] = []
 
     def keep_labels(readings: Sequence[Any], *others: Any) -> Any:
@@ -67,7 +67,7 @@ def _run(pipe: Any, parsed: Sequence[Doc], gold: Sequence[Doc], batch_size: int)
         return links(readings, *others)
 
     in_encoder = time_inside(pipe.model.get_ref("tok2vec"), "_func")
-    with patch.object(pipe, "_links", keep_labels), in_encoder as encoder, running() as whole:
+    with patch.object(pipe, "decode_links", keep_labels), in_encoder as encoder, running() as whole:
         docs = list(pipe.pipe(docs, batch_size=batch_size))
     f1 = 100 * score_docs(zip(gold, docs, strict=True))["rams_f"]
     return Run(whole.seconds - encoder.seconds, encoder.seconds, numpy.array(labels), f1)

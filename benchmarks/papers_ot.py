@@ -9,9 +9,9 @@ import ot
 import torch
 from torch import Tensor
 
-from spacy_eae.layers import ot as ot_layers
-from spacy_eae.nn import pruning
-from spacy_eae.nn.pairs import PairNetwork
+from spacy_eae.components.ot import model as ot_layers
+from spacy_eae.components.ot.nn import pruning
+from spacy_eae.components.ot.nn.network import PairNetwork
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def papers_way(same_iterations: bool = False) -> Iterator[None]:
 
     with (
         patch.object(ot_layers, "WORDS_PER_PREDICTION", 1),
-        patch.object(pruning, "best_columns", best_columns),
+        patch.object(pruning, "find_best_columns", best_columns),
         patch.object(PairNetwork, "read_shared", PairNetwork.read),
     ):
         yield

@@ -11,7 +11,7 @@ import psutil
 import spacy
 
 import spacy_eae
-from spacy_eae.corpora.files import json_line, json_lines
+from spacy_eae.corpora.files import encode_line, read_json_lines
 from spacy_eae.errors import EAEError
 
 from .inputs import Inputs
@@ -37,14 +37,14 @@ def measure(inputs: Inputs) -> Figures:
 
 
 def _score_memory(count: int) -> float:
-    records = [entry.read() for entry in json_lines(SAMPLE)]
+    records = [entry.read() for entry in read_json_lines(SAMPLE)]
     filler = " ".join(record["text"] for record in records).split()
     with tempfile.TemporaryDirectory() as folder:
         with (path := Path(folder, "gold.jsonl")).open("wb") as file:
             for number in range(count):
                 record = records[number % len(records)]
                 text = " ".join([record["text"], *filler[len(record["text"].split()) : WORDS]])
-                file.write(json_line({"id": number, "text": text, "events": record["events"]}))
+                file.write(encode_line({"id": number, "text": text, "events": record["events"]}))
         # A parser would add a constant, and most of the time.
         command = [sys.executable, "-m", "spacy_eae", "score", path, path, "--parser", "blank:en"]
         peak = 0

@@ -11,7 +11,7 @@ from spacy.util import dict_to_dot, load_config
 from spacy_eae.cli.common import GpuId, run_app
 from spacy_eae.corpora.atomic import check_ending, write_text
 from spacy_eae.errors import EAEError
-from spacy_eae.gpu import use_gpu
+from spacy_eae.loading.pipeline import use_gpu
 
 from .definitions import load_experiment
 from .runs import Run

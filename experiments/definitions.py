@@ -6,7 +6,7 @@ from typing import Any, Literal
 import srsly
 from pydantic import BaseModel, ConfigDict
 
-from spacy_eae.errors import EAEError, located, validate
+from spacy_eae.errors import EAEError, locate_errors, validate
 
 FILE = Path(__file__).with_name("experiments.yml")
 
@@ -42,5 +42,5 @@ def load_experiment(name: str) -> Experiment:
     known = srsly.read_yaml(FILE)
     if name not in known:
         raise EAEError(f"{FILE} has no experiment '{name}'. Choose from {', '.join(known)}.")
-    with located(f"{FILE}, {name}"):
+    with locate_errors(f"{FILE}, {name}"):
         return validate(Experiment, known[name])

@@ -11,12 +11,12 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Config
 
-from spacy_eae.comparison import document_scores
+from spacy_eae.components.hmp.vectors import get_prototypes
+from spacy_eae.components.ot.factory import DECODINGS
 from spacy_eae.corpora.atomic import atomic_write, write_text
 from spacy_eae.corpora.writing import write_corpus
-from spacy_eae.pipeline.hmp_vectors import prototypes_of
-from spacy_eae.pipeline.ot import DECODINGS
-from spacy_eae.scoring import score_docs
+from spacy_eae.scoring.arguments import score_docs
+from spacy_eae.scoring.comparison import score_each_document
 
 from . import training
 
@@ -62,7 +62,7 @@ class Run:
         else:
             result[ONLY_DECODING] = self._score(nlp, ONLY_DECODING)
             result["roles_apart"] = sum(
-                bool((own @ own.T).min() < APART) for own in prototypes_of(pipe).values()
+                bool((own @ own.T).min() < APART) for own in get_prototypes(pipe).values()
             )
         result["seconds"] = time.monotonic() - started
         write_text(self.folder / "config.cfg", self.config.to_str())
@@ -73,4 +73,4 @@ class Run:
         pairs = training.predict(nlp, self.gold)
         with atomic_write(self.folder / f"{name}.jsonl") as temporary:
             write_corpus((doc for _, doc in pairs), temporary, "jsonl")
-        return {"total": score_docs(pairs), "documents": list(document_scores(pairs))}
+        return {"total": score_docs(pairs), "documents": list(score_each_document(pairs))}

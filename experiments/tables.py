@@ -6,7 +6,14 @@ from typing import Any
 
 import numpy
 
-from spacy_eae.comparison import CONFIDENCE, COUNTS, compare, counts, f1, verdict
+from spacy_eae.scoring.comparison import (
+    CONFIDENCE,
+    COUNTS,
+    compare,
+    compute_f1,
+    gather_counts,
+    judge_comparison,
+)
 
 from .definitions import Experiment
 from .runs import ONLY_DECODING, Run
@@ -45,7 +52,7 @@ def _rows(
         if distance is not None and not own[..., 0].any():
             # With no gold at this distance, there is no F1 to compare.
             return
-        by_seed = 100 * f1(own.sum(1))
+        by_seed = 100 * compute_f1(own.sum(1))
         row = {"Variant": name, "F1": f"{by_seed.mean():.1f}"}
         if len(by_seed) > 1:
             row["By seed"] = f"{by_seed.min():.1f} to {by_seed.max():.1f}"
@@ -66,7 +73,7 @@ def _rows(
 
 def _counts(documents: list[dict[str, Any]], metric: str, distance: int | None) -> numpy.ndarray:
     if distance is None:
-        return counts(documents, metric)
+        return gather_counts(documents, metric)
     cells = [scores[f"{metric}_per_distance"].get(str(distance), {}) for scores in documents]
     return numpy.array([[cell.get(count, 0) for count in COUNTS] for cell in cells], float)
 
@@ -76,7 +83,7 @@ def _difference(own: numpy.ndarray, first: numpy.ndarray) -> Row:
     return {
         "Difference": f"{100 * found['difference']:+.1f}",
         f"{CONFIDENCE:.0%} interval": f"{100 * found['low']:+.1f} to {100 * found['high']:+.1f}",
-        "Verdict": verdict(found),
+        "Verdict": judge_comparison(found),
     }
 
 

@@ -16,9 +16,9 @@ from spacy.training.loop import train as train_loop
 from spacy.util import minibatch, registry
 from thinc.api import Config
 
-from spacy_eae.corpora.training import Reader, make_document_reader
-from spacy_eae.inputs import answer
-from spacy_eae.layers.frozen import VectorCache
+from spacy_eae.components.ot.frozen_tok2vec import VectorCache
+from spacy_eae.events.inputs import run_with_fixed_triggers
+from spacy_eae.training.readers import Reader, make_document_reader
 
 _examples: dict[tuple[Any, ...], list[Example]] = {}
 _vectors: dict[str, VectorCache] = {}
@@ -54,7 +54,7 @@ def predict(nlp: Language, gold: Path) -> list[tuple[Doc, Doc]]:
     examples = _held(make_document_reader(gold, frozen), str(gold), nlp)
     trained = [name for name in nlp.pipe_names if name not in frozen]
     batches = minibatch((example.predicted.copy() for example in examples), nlp.batch_size)
-    answers = [doc for batch in batches for doc in answer(nlp, trained, batch)]
+    answers = [doc for batch in batches for doc in run_with_fixed_triggers(nlp, trained, batch)]
     return [(example.reference, doc) for example, doc in zip(examples, answers, strict=True)]
 
 

@@ -1,12 +1,22 @@
 """Join two trained components, and write their small weights into the package."""
 
+import json
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
+import safetensors.torch
 import spacy
 import srsly
+import torch
+from spacy.language import Language
+from thinc.api import Model
 
 from spacy_eae.cli.common import run_script
-from spacy_eae.ready_made import export
+from spacy_eae.corpora.atomic import atomic_write
+from spacy_eae.encoder.shim import get_shim
+from spacy_eae.errors import EAEError
+from spacy_eae.loading.weights import TOKENIZER_FILE, fingerprint_encoder, name_layers
 
 META = {
     "name": "eae_news",
@@ -22,6 +32,45 @@ def main(triggers: Path, arguments: Path, output: Path) -> None:
     nlp.add_pipe("event_trigger_detector", source=spacy.load(triggers))
     nlp.add_pipe("hmp_argument_extractor", source=spacy.load(arguments))
     export(nlp, output)
+
+
+def export(nlp: Language, folder: Path) -> None:
+    """Write what `spacy_eae.load` reads. The vocab stays behind, as it holds the corpus's words."""
+    keys = ("lang", "name", "version", "description", "license", "requirements")
+    with ExitStack() as stack:
+
+        def stage(name: str) -> Path:
+            return stack.enter_context(atomic_write(folder / name))
+
+        nlp.config.to_disk(stage("config.cfg"))
+        srsly.write_json(stage("meta.json"), {k: nlp.meta[k] for k in keys if k in nlp.meta})
+        pipe: Any
+        tokenizers = set()
+        for name, pipe in nlp.components:
+            srsly.write_json(stage(f"{name}.json"), pipe.cfg)
+            tokenizers |= _save_trained_weights(pipe.model, stage(f"{name}.safetensors"))
+        if len(tokenizers) != 1:
+            raise EAEError("The components must be trained on one encoder.")
+        stage(TOKENIZER_FILE).write_text(tokenizers.pop(), encoding="utf-8")
+
+
+def _save_trained_weights(model: Model, path: Path) -> set[str]:
+    """Write the weights in float16, and return the tokenizers, which the components share."""
+    weights: dict[str, torch.Tensor] = {}
+    layers, tokenizers = {}, set()
+    for prefix, node in name_layers(model).items():
+        if node.shims:
+            network = get_shim(node).network
+            trained, layers[prefix] = network.get_trained_weights(), network.describe()
+            layers[prefix]["fingerprint"] = fingerprint_encoder(network.transformer.state_dict())
+            tokenizers.add(layers[prefix].pop("tokenizer"))
+        else:
+            arrays = {name: node.ops.to_numpy(node.get_param(name)) for name in node.param_names}
+            trained = {name: torch.tensor(array) for name, array in arrays.items()}
+            layers[prefix] = {name: node.get_dim(name) for name in node.dim_names}
+        weights |= {prefix + name: value.half() for name, value in trained.items()}
+    path.write_bytes(safetensors.torch.save(weights, {"layers": json.dumps(layers)}))
+    return tokenizers
 
 
 if __name__ == "__main__":

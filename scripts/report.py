@@ -8,7 +8,7 @@ import spacy
 import spacy_eae
 from spacy_eae.cli.common import run_script
 from spacy_eae.cli.tables import print_totals
-from spacy_eae.inputs import question
+from spacy_eae.events.inputs import make_input_doc
 
 SHOWN_EVENTS = 5
 
@@ -19,7 +19,7 @@ def main(pipeline: Path, corpus: Path, metrics: Path) -> None:
     gold = next((doc for doc in spacy_eae.read(corpus, nlp) if doc._.events), None)
     if gold is None:
         return
-    doc = nlp(question(gold, nlp))
+    doc = nlp(make_input_doc(gold, nlp))
     events = doc._.events[:SHOWN_EVENTS]
     print(doc[: events[-1].trigger.end + 40].text, end="\n\n")
     for event in events:

@@ -4,23 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .corpora import read
-    from .events import Argument, Event
-    from .ready_made import load
-    from .records import from_record, to_record
+    from .corpora.reading import read
+    from .corpora.records import from_record, to_record
+    from .events.event import Argument, Event
+    from .loading.ready_made import load
     from .viz.page import render
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Argument", "Event", "from_record", "load", "read", "render", "to_record"]
 
 _HOMES = {
-    "Argument": "events",
-    "Event": "events",
-    "from_record": "records",
-    "load": "ready_made",
-    "read": "corpora",
+    "Argument": "events.event",
+    "Event": "events.event",
+    "from_record": "corpora.records",
+    "load": "loading.ready_made",
+    "read": "corpora.reading",
     "render": "viz.page",
-    "to_record": "records",
+    "to_record": "corpora.records",
 }
 
 
@@ -28,7 +28,7 @@ def __getattr__(name: str) -> Any:
     # Every Language() imports this package, so the extensions wait until a public name is used.
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    import_module(".events", __name__).register_extensions()
+    import_module(".events.extensions", __name__).register_extensions()
     return getattr(import_module(f".{_HOMES[name]}", __name__), name)
 
 

@@ -3,40 +3,45 @@
 import reprlib
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-Schema = TypeVar("Schema", bound=BaseModel)
+Schema = TypeVar("Schema")
+
+_get_adapter: Callable[[Any], TypeAdapter] = cache(TypeAdapter)
 
 _place: ContextVar[str] = ContextVar("place", default="")
 
 
 class EAEError(ValueError):
-    """Input or settings that we cannot use. The message names the cause."""
+    """This error is about input or settings that we cannot use. Its message names the cause."""
 
 
 class PipelineError(EAEError):
-    """A fault of the pipeline, which no other document would get past either."""
+    """This is a fault of the pipeline, which no other document would get past either."""
 
 
 class EAEWarning(UserWarning):
-    """Something odd that costs one annotation or one Doc, and not the batch."""
+    """This warns of something odd that costs one annotation or one Doc, and not the batch."""
 
 
-def current_place() -> str:
+def get_place() -> str:
+    """Return the places of the enclosing `locate_errors` blocks, as the start of a message."""
     return _place.get()
 
 
 def warn(message: str) -> None:
-    warnings.warn(current_place() + message, EAEWarning, stacklevel=2)
+    """Give an `EAEWarning` that begins with the present place."""
+    warnings.warn(get_place() + message, EAEWarning, stacklevel=2)
 
 
 class FewWarnings:
-    """Gives the first few warnings of a kind, where each annotation could cause one."""
+    """This gives the first few warnings of a kind, where each annotation could cause one."""
 
     SHOWN = 3
 
@@ -53,11 +58,11 @@ class FewWarnings:
 
 
 def show_plain_warnings() -> None:
-    """For commands, whose users have no use for a line of our source."""
+    """Show warnings without a line of our source, for which a command's user has no use."""
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
 
 
-def internal_error(error: Exception, during: str = "") -> str:
+def describe_internal_error(error: Exception, during: str = "") -> str:
     """Describe an exception that no input should cause, with its traceback."""
     return (
         f"an internal error stopped the run{during}. It is a fault of spacy-eae or of a component, "
@@ -66,7 +71,7 @@ def internal_error(error: Exception, during: str = "") -> str:
 
 
 @contextmanager
-def located(place: object) -> Iterator[None]:
+def locate_errors(place: object) -> Iterator[None]:
     """Put `place` in front of our errors and warnings from inside the block."""
     token = _place.set(f"{_place.get()}{place}: ")
     try:
@@ -82,10 +87,10 @@ def validate(schema: type[Schema], value: object) -> Schema:
     if not isinstance(value, dict):
         raise EAEError(f"expected keys with values, but found {reprlib.repr(value):.60}")
     try:
-        return schema.model_validate(value)
+        return _get_adapter(schema).validate_python(value)
     except ValidationError as error:
         faults = [
-            f"field '{'.'.join(map(str, fault['loc']))}': {fault['msg']}"
+            f"field '{'.'.join(map(str, fault['loc']))}': " * bool(fault["loc"]) + fault["msg"]
             for fault in error.errors()[:3]
         ]
         raise EAEError("; ".join(faults)) from None

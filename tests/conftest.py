@@ -10,7 +10,7 @@ import torch
 import transformers
 from hypothesis import settings
 from ot_support import train_ot, untrained_ot
-from support import NAMED, PIPE, RECORDS, ROOT, train, untrained, write_jsonl
+from support import HMP, NAMED, RECORDS, ROOT, train, untrained, write_jsonl
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 from trigger_support import DETECTOR, train_detector, untrained_detector
 
@@ -96,7 +96,7 @@ def saved_whole(detector, trained, tmp_path_factory):
     """Raw text to events."""
     nlp = spacy.blank("en")
     nlp.add_pipe(DETECTOR, source=detector)
-    nlp.add_pipe(PIPE, source=trained)
+    nlp.add_pipe(HMP, source=trained)
     folder = tmp_path_factory.mktemp("whole")
     nlp.to_disk(folder)
     return folder

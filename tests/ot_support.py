@@ -7,7 +7,7 @@ from spacy.training import Example
 from support import RECORDS, gold_docs, record
 from thinc.api import Adam, fix_random_seed
 
-from spacy_eae.inputs import question
+from spacy_eae.events.inputs import make_input_doc
 
 OT = "ot_pruned_eae"
 PARSER = "en_core_web_sm"
@@ -55,7 +55,7 @@ def parsed_gold(nlp, records=OT_RECORDS):
 
 
 def questions(nlp, records=OT_RECORDS):
-    return [question(doc, nlp) for doc in parsed_gold(nlp, records)]
+    return [make_input_doc(doc, nlp) for doc in parsed_gold(nlp, records)]
 
 
 def bare_examples(nlp, records=OT_RECORDS):

@@ -1,6 +1,7 @@
 """Small annotated Docs and pipelines for the tests."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -12,11 +13,13 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
 import spacy_eae
-from spacy_eae.events import stored_events, without_arguments
+from spacy_eae.events.inputs import copy_tokens_and_triggers
+from spacy_eae.events.stored import get_stored_events
 
 ROOT = Path(__file__).parent.parent
-DATA = ROOT.parent / "shared" / "data"
-PIPE = "hmp_argument_extractor"
+# Holds the real corpora, each in a folder of its name.
+DATA = Path(os.environ.get("SPACY_EAE_TEST_DATA", ROOT.parent / "shared" / "data"))
+HMP = "hmp_argument_extractor"
 
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"the real corpora are not in {DATA}")
 
@@ -71,13 +74,13 @@ def examples(nlp, records=RECORDS):
 
 
 def inputs(nlp, records=RECORDS):
-    return [without_arguments(doc) for doc in gold_docs(nlp, records)]
+    return [copy_tokens_and_triggers(doc) for doc in gold_docs(nlp, records)]
 
 
 def answers(docs):
     """The events of each Doc without their scores, in a form that can be compared."""
     return [
-        sorted((t[:3], sorted(a[:3] for a in args)) for t, args in stored_events(doc))
+        sorted((e.trigger.key, sorted(a.key for a in e.arguments)) for e in get_stored_events(doc))
         for doc in docs
     ]
 
@@ -87,15 +90,20 @@ def untrained(encoder, model=None, prototypes=None, **settings):
     nlp = spacy.blank("en")
     model = {"encoder": str(encoder), "precision": "float32", "adapter_rank": 0, **(model or {})}
     model["prototypes"] = {"steps": 20, "sinkhorn_iterations": 10, **(prototypes or {})}
-    config = {"context": 24, "max_pieces": 96, "multi_event_inference": True, "model": model}
-    nlp.add_pipe(PIPE, config=config | settings)
+    config = {"context": 24, "max_pieces": 96, "threshold": 0.5, "model": model}
+    config |= {
+        "multi_event_training": True,
+        "multi_event_inference": True,
+        "distinct_events": False,
+    }
+    nlp.add_pipe(HMP, config=config | settings)
     return nlp
 
 
 def train(nlp, steps, records=RECORDS, rate=0.003):
     data = examples(nlp, records)
     optimizer = nlp.initialize(lambda: data, sgd=Adam(rate, use_averages=False))
-    return [nlp.update(data, sgd=optimizer)[PIPE] for _ in range(steps)]
+    return [nlp.update(data, sgd=optimizer)[HMP] for _ in range(steps)]
 
 
 def write_jsonl(path, records):

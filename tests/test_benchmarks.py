@@ -8,14 +8,16 @@ import pytest
 import torch
 from ot_support import parsed_gold, questions
 from spacy.tokens import DocBin
-from support import PIPE, RECORDS, answers, gold_docs, inputs, train, untrained
+from support import HMP, RECORDS, answers, gold_docs, inputs, train, untrained
 
 from benchmarks import hmp_inference, hmp_training, measuring, papers_hmp, papers_ot
 from benchmarks.__main__ import main
+from spacy_eae.components.hmp.table import collate_windows
+from spacy_eae.encoder import attention
+from spacy_eae.encoder.linear import FloatLinear
+from spacy_eae.encoder.shim import get_shim
 from spacy_eae.errors import EAEError
-from spacy_eae.events import stored_triggers
-from spacy_eae.layers.table import collate
-from spacy_eae.nn import attention, frozen
+from spacy_eae.events.triggers import get_stored_triggers
 
 
 @pytest.fixture
@@ -26,16 +28,16 @@ def adapted(encoder):
 
 
 def test_the_hmp_baseline_pads_as_stated_and_gives_our_logits(adapted):
-    pipe, (doc,) = adapted.get_pipe(PIPE), inputs(adapted, RECORDS[:1])
-    network, rows = pipe._network, []
-    (window,) = pipe._cutter(False)(0, doc, stored_triggers(doc))
-    batch = collate([window], torch.device("cpu"))
-    ours = network.predict(batch)
+    pipe, (doc,) = adapted.get_pipe(HMP), inputs(adapted, RECORDS[:1])
+    network, rows = pipe.network, []
+    (window,) = pipe.make_window_cutter(False)(0, doc, get_stored_triggers(doc))
+    batch = collate_windows([window], torch.device("cpu"))
+    ours = network.for_inference()(batch)
     papers_hmp.merge_adapters(network)
     for layer in network.transformer.layers:
-        layer.output.register_forward_hook(lambda _, __, out: rows.append(out.shape[1]))
+        layer.register_forward_hook(lambda _, __, out: rows.append(len(out)))
     with papers_hmp.papers_way():
-        torch.testing.assert_close(network.predict(batch), ours, atol=1e-4, rtol=1e-4)
+        torch.testing.assert_close(pipe.model.predict([window]).output, ours, atol=1e-4, rtol=1e-4)
     prompt = len(window.rows[0].prompt.ids)
     assert rows == [500, 500, prompt, prompt, 360, 500]
 
@@ -44,23 +46,23 @@ def test_the_hmp_baseline_reads_250_words_for_each_event(trained):
     doc = trained.make_doc("the " * 300 + "attacked ships " + "the " * 300)
     doc._.triggers = [doc.char_span(1200, 1208, "Attack"), doc.char_span(1209, 1214, "Attack")]
     with papers_hmp.papers_way():
-        windows = trained.get_pipe(PIPE)._cutter(True)(0, doc, stored_triggers(doc))
+        windows = trained.get_pipe(HMP).make_window_cutter(True)(0, doc, get_stored_triggers(doc))
     assert [(len(window.chars), len(window.rows)) for window in windows] == [(250, 1)] * 2
 
 
 def test_the_operations_counted_are_those_of_prediction(adapted, monkeypatch):
-    def counting(number_format, *modules):
-        linear, weights = frozen_linear(number_format, *modules), [m.weight for m in modules]
-        size = 2 * sum(weight.numel() for weight in weights)
-        return lambda rows: done.append(size * len(rows)) or linear(rows)
+    def count(linear, given):
+        done.append(2 * linear.weight.numel() * len(given[0]))
 
-    done, frozen_linear = [], frozen.frozen_linear
-    monkeypatch.setattr(frozen, "frozen_linear", counting)
+    done = []
+    for module in get_shim(adapted.get_pipe(HMP).model).inference_network.modules():
+        if isinstance(module, FloatLinear):
+            module.register_forward_pre_hook(count)
     monkeypatch.setattr(attention, "BLOCK", 1)
     for _ in ("with the prompts", "and without"):
         done.clear()
         list(adapted.pipe(inputs(adapted)))
-    assert sum(done) == hmp_inference._operations(adapted.get_pipe(PIPE), gold_docs(adapted))
+    assert sum(done) == hmp_inference._operations(adapted.get_pipe(HMP), gold_docs(adapted))
 
 
 def test_the_ot_baseline_solves_each_pair_alone_and_gives_our_answers(trained_ot, monkeypatch):

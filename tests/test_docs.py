@@ -1,5 +1,6 @@
 """The docs' examples as they stand, with tiny weights and a few steps."""
 
+import dataclasses
 import json
 import re
 import shlex
@@ -11,14 +12,20 @@ from pathlib import Path
 import pytest
 import spacy
 from spacy.cli import app
-from support import PIPE, ROOT, blocks, examples, untrained
+from support import HMP, ROOT, blocks, examples, untrained
 from trigger_support import DETECTOR
 from typer.main import get_command
 
 import spacy_eae
-from spacy_eae import ready_made
-from spacy_eae.configuring.writing import ENCODERS
-from spacy_eae.pipeline.factories import HMP_DEFAULTS
+from scripts.export_ready_made import export
+from spacy_eae.components.hmp.factory import HmpSettings
+from spacy_eae.components.hmp.nn.settings import HmpNetworkSettings, PrototypeSettings
+from spacy_eae.components.ot.factory import OtSettings
+from spacy_eae.components.ot.nn.settings import PairSettings
+from spacy_eae.components.triggers.factory import DetectorSettings
+from spacy_eae.components.triggers.nn.token_encoder import TokenEncoderSettings
+from spacy_eae.loading import ready_made
+from spacy_eae.training.config_writing import ENCODERS
 
 PAGES = [
     "README.md",
@@ -32,7 +39,7 @@ def tiny(encoder, detector, tmp_path, monkeypatch):
     nlp = untrained(encoder, {"adapter_rank": 4})
     nlp.initialize(lambda: examples(nlp))
     nlp.add_pipe(DETECTOR, source=detector, first=True)
-    ready_made.export(nlp, tmp_path / "pretrained")
+    export(nlp, tmp_path / "pretrained")
     monkeypatch.setattr(ready_made, "FOLDER", tmp_path / "pretrained")
     monkeypatch.delenv(ready_made.ENCODER_VARIABLE, raising=False)
     for key in ENCODERS:
@@ -78,21 +85,26 @@ def test_the_tutorial_goes_from_brat_to_a_package(tiny, shell):
 
     nlp = spacy.load("en_my_events")
     gold_types = {e.type for doc in spacy_eae.read("train.spacy") for e in doc._.events}
-    assert nlp.pipe_names == [DETECTOR, PIPE]
-    assert set(nlp.get_pipe(PIPE).labels) == gold_types
+    assert nlp.pipe_names == [DETECTOR, HMP]
+    assert set(nlp.get_pipe(HMP).labels) == gold_types
     assert "events" in json.loads(Path("found.jsonl").read_text())
     assert Path("brat/train/round2/a.ann").exists()
 
 
 def test_training_in_python(encoder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    defaults = spacy.Language.get_factory_meta(PIPE).default_config
-    monkeypatch.setitem(defaults, "model", HMP_DEFAULTS["model"] | {"encoder": str(encoder)})
+    defaults = spacy.Language.get_factory_meta(HMP).default_config
+    monkeypatch.setitem(defaults, "model", defaults["model"] | {"encoder": str(encoder)})
     corpus = Path("assets/sample/train.jsonl")
     corpus.parent.mkdir(parents=True)
     corpus.write_bytes((ROOT / corpus).read_bytes().splitlines()[0])
     exec(next(block for block in blocks("docs/training.md") if "nlp.initialize" in block), {})
-    assert spacy.load("my_model").get_pipe(PIPE).labels
+    nlp = spacy.load("my_model")
+    (gold,) = spacy_eae.read(corpus, nlp)
+    roles = {e.type: {a.role for a in e.arguments} for e in gold._.events}
+    learnt = nlp.get_pipe(HMP).label_data
+    assert {name: set(entry["roles"]) for name, entry in learnt.items()} == roles
+    assert nlp.get_pipe(HMP).network.transformer.layers[0].widen.up.any()
 
 
 def test_the_api_and_the_format_examples(nlp):
@@ -120,3 +132,19 @@ def test_links_lead_somewhere(page):
         if anchor:
             titles = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in {re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles}
+
+
+@pytest.mark.parametrize(
+    "page, settings",
+    [
+        ("hmp", [HmpSettings, HmpNetworkSettings, PrototypeSettings]),
+        ("ot", [OtSettings, PairSettings]),
+        ("triggers", [DetectorSettings, TokenEncoderSettings]),
+    ],
+)
+def test_the_tables_of_settings_show_the_defaults(page, settings):
+    text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
+    shown = dict(re.findall(r"^\| `(\w+)` \| `?([^|`]*)`? \|", text, re.MULTILINE))
+    for spec in (spec for one in settings for spec in dataclasses.fields(one)):
+        if spec.default not in (None, dataclasses.MISSING):
+            assert shown[spec.name].strip('"') == json.dumps(spec.default).strip('"'), spec.name

@@ -10,15 +10,15 @@ import spacy
 import srsly
 from ot_support import needs_parser
 from spacy.cli.train import train
-from support import PIPE, ROOT
+from support import HMP, ROOT
 from weasel.util import load_project_config
 from writing_support import write_docs
 
 import spacy_eae
 from experiments import __main__ as cli
 from experiments import definitions, training
-from spacy_eae.corpora.evaluation import score_files
 from spacy_eae.errors import EAEError
+from spacy_eae.training.evaluation import score_files
 
 NAMES = list(srsly.read_yaml(definitions.FILE))
 STEPS = ["--training.max_steps", "3"]
@@ -32,9 +32,9 @@ def project(encoder, tmp_path, monkeypatch):
     for split in ("train", "dev"):
         docs = list(spacy_eae.read(ROOT / "assets/sample/train.jsonl"))[:20]
         write_docs(Path(f"corpus/sample/{split}.spacy"), docs, "spacy")
-    model = f"components.{PIPE}.model"
+    model = f"components.{HMP}.model"
     tiny = {f"{model}.encoder": str(encoder), f"{model}.precision": "float32"}
-    tiny |= {f"{model}.prototypes.steps": 3, f"components.{PIPE}.threshold": 0.0}
+    tiny |= {f"{model}.prototypes.steps": 3, f"components.{HMP}.threshold": 0.0}
     spacy.util.load_config(ROOT / "configs/sample_cpu.cfg", tiny).to_disk("tiny.cfg")
     variables = {"config": "tiny.cfg", "ot_config": str(ROOT / "configs/sample_ot.cfg")}
     variables |= {"ontology": str(ROOT / "assets/ontologies/sample.yml")}
@@ -88,7 +88,7 @@ def test_a_run_is_spacy_trains_last_step(project, nlp):
 
 
 def test_variants_start_from_the_bare_encoder_unless_a_flag_says_otherwise(project):
-    start_from = f"initialize.components.{PIPE}.start_from"
+    start_from = f"initialize.components.{HMP}.start_from"
     spacy.util.load_config("tiny.cfg", {start_from: "absent"}).to_disk("warm.cfg")
     assert len(project("hmp_prototypes", config="warm.cfg")) == 4
     with pytest.raises(EAEError, match="absent"):
@@ -124,7 +124,7 @@ def test_the_wrong_components_config_is_refused(project):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_variant_changes_a_setting_that_the_papers_config_has(name):
     experiment = definitions.load_experiment(name)
-    paper = "rams_paper.cfg" if experiment.component == PIPE else "rams_ot_paper.cfg"
+    paper = "rams_paper.cfg" if experiment.component == HMP else "rams_ot_paper.cfg"
     settings = spacy.util.dict_to_dot(spacy.util.load_config(ROOT / "configs" / paper))
     changed = [settings | experiment.overrides(variant) for variant in experiment.variants]
     assert all(own.keys() == settings.keys() for own in changed)

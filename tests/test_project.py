@@ -12,12 +12,11 @@ from pathlib import Path
 
 import pytest
 import spacy
-import srsly
 from ot_support import needs_parser
 from spacy.cli.debug_config import debug_config
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
-from support import PIPE, ROOT, python
+from support import HMP, ROOT, python
 
 from scripts import get_data
 from spacy_eae.errors import EAEError
@@ -45,10 +44,10 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(run, encoder, 
     for name in ("assets", "configs", "scripts"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "project.yml", tmp_path)
-    model = f"components.{PIPE}.model"
+    model = f"components.{HMP}.model"
     overrides = {f"{model}.encoder": str(encoder), f"{model}.adapter_rank": 0}
     overrides |= {"training.optimizer.learn_rate.initial_rate": 0.005}
-    overrides |= {f"{model}.precision": "float32", f"components.{PIPE}.threshold": 0.05}
+    overrides |= {f"{model}.precision": "float32", f"components.{HMP}.threshold": 0.05}
     config = spacy.util.load_config(ROOT / "configs/sample_cpu.cfg", overrides=overrides)
     config.to_disk(tmp_path / "my tiny.cfg")
 
@@ -75,13 +74,13 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(run, encoder, 
     ours = scores("ours.json")["arg_c_f"]
     # spaCy writes ten digits.
     assert in_training == scores("stock.json")["arg_c_f"] == pytest.approx(ours, abs=1e-9)
-    assert ours > 0
+    assert ours > 0.1
 
     spacy_command("project", "run", "package")
     (wheel,) = tmp_path.glob("packages/*/dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         metadata = archive.read("en_eae_sample-0.1.0.dist-info/METADATA").decode()
-    assert "Requires-Dist: spacy-eae>=0.1.0\n" in metadata
+    assert "Requires-Dist: spacy-eae>=0.3.0\n" in metadata
 
 
 @needs_parser
@@ -107,11 +106,6 @@ def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(r
     assert ours["arg_c_f"] > 0.1
 
 
-def test_the_whole_workflow_is_both_components():
-    workflows = srsly.read_yaml(ROOT / "project.yml")["workflows"]
-    assert workflows["all"] == [*dict.fromkeys(workflows["hmp"] + workflows["ot"])]
-
-
 @needs_parser
 @pytest.mark.parametrize("path", OT_CONFIGS, ids=lambda path: path.stem)
 def test_every_ot_config_builds_without_an_encoder_download(path):
@@ -127,7 +121,7 @@ def test_every_hmp_config_builds_without_a_download(path):
     debug_config(path, overrides={"paths.train": "train.spacy", "paths.dev": "dev.spacy"})
     nlp = spacy.util.load_model_from_config(spacy.util.load_config(path), auto_fill=True)
     config = nlp.config.interpolate()
-    assert nlp.get_pipe(PIPE).context == config["corpora"]["train"]["context"]
+    assert nlp.get_pipe(HMP).context == config["corpora"]["train"]["context"]
     assert spacy.registry.resolve(config["training"])["score_weights"]["arg_c_f"] == 1
     assert set(spacy.registry.resolve(config["corpora"])) == {"train", "dev"}
 
@@ -142,7 +136,7 @@ def test_every_trigger_config_trains(path, encoder, tmp_path):
     train(path, tmp_path, overrides=overrides)
     nlp = spacy.load(tmp_path / "model-last")
     assert {"Attack", "Justice.Acquit.Unspecified"} < set(nlp.pipeline[0][1].labels)
-    assert nlp.meta["performance"]["trigger_c_f"] is not None
+    assert nlp.meta["performance"]["trigger_c_gold"] == 44
 
 
 def test_a_download_is_kept_only_with_the_right_checksum(tmp_path, monkeypatch):

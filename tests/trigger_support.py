@@ -4,7 +4,7 @@ import spacy
 from support import RECORDS, examples, record
 from thinc.api import Adam, fix_random_seed
 
-from spacy_eae.events import stored_triggers
+from spacy_eae.events.triggers import get_stored_triggers
 
 DETECTOR = "event_trigger_detector"
 TRIGGER_RECORDS = [
@@ -33,4 +33,4 @@ def found(doc):
 
 
 def scores(doc):
-    return [trigger.score for trigger in stored_triggers(doc)]
+    return [trigger.score for trigger in get_stored_triggers(doc)]

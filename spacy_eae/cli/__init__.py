@@ -1,4 +1,7 @@
-"""The `spacy-eae` command."""
+"""The `spacy-eae` command.
+
+spaCy imports torch. So each command imports what it uses only as it runs, and `--help` is instant.
+"""
 
 import typer
 
@@ -24,4 +27,5 @@ for command in (view, convert, inspect, init_config, evaluate, score, plot):
 
 
 def main() -> None:
+    """Run the command that the program's arguments name."""
     run_app(app, prog_name="spacy-eae")

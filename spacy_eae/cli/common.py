@@ -7,12 +7,14 @@ from typing import Annotated, Any
 
 import typer
 
-from ..corpora.formats import FORMATS
-from ..errors import EAEError, internal_error, show_plain_warnings
+from ..errors import EAEError, describe_internal_error, show_plain_warnings
 
-Format = Annotated[
+CorpusFormat = Annotated[
     str | None,
-    typer.Option(help=f"The corpus's format, by default told by its fields: {', '.join(FORMATS)}."),
+    typer.Option(
+        help="The corpus's format, by default told by its fields: jsonl, rams, tabeae, wikievents, "
+        "oneie, dygie, dygie-predicted, brat."
+    ),
 ]
 Lang = Annotated[str, typer.Option(help="The language that tokenizes untokenized text.")]
 EmptyIsUnannotated = Annotated[
@@ -44,7 +46,9 @@ Parser = Annotated[
 ]
 
 
-def empty_meaning(unannotated: bool, no_events: bool, formats: Collection[str]) -> bool | None:
+def interpret_empty_flags(
+    unannotated: bool, no_events: bool, formats: Collection[str]
+) -> bool | None:
     """Tell from the two flags whether an empty `.ann` is unannotated; None if neither is given."""
     if unannotated and no_events:
         raise EAEError("--empty-is-unannotated and --empty-is-no-events contradict each other.")
@@ -75,16 +79,18 @@ def fail_if_skipped(count: int) -> None:
 
 
 def run_app(app: Callable[..., Any], **options: Any) -> None:
+    """Run a typer app, and end with a message, not a traceback, where input is at fault."""
     show_plain_warnings()
     try:
         app(**options)
     except (EAEError, OSError) as error:
         sys.exit(f"Error: {error}")
     except Exception as error:
-        sys.exit(f"Error: {internal_error(error)}")
+        sys.exit(f"Error: {describe_internal_error(error)}")
 
 
 def run_script(function: Callable[..., None]) -> None:
+    """Run a function as a command of its own, as `run_app` does."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(function)
     run_app(app)

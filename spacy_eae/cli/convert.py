@@ -1,30 +1,23 @@
+"""The `convert` command."""
+
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
-from spacy.tokens import Doc
 
-from ..adjustments import reporting
-from ..corpora import read_corpus
-from ..corpora.docbin import is_docbin
-from ..corpora.formats import choose_format
-from ..corpora.split_folder import replaced_paths, split_output, split_paths
-from ..corpora.splitting import parse_shares
-from ..corpora.splitting import split as split_docs
-from ..corpora.writing import corpus_output, output_format, write_corpus
+from ..corpora.conversion_report import report_changes
 from ..errors import EAEError
-from ..events import stored_events
-from ..pipelines import blank
+from ..process import gc_frozen
 from .common import (
+    CorpusFormat,
     EmptyIsNoEvents,
     EmptyIsUnannotated,
     Force,
-    Format,
-    empty_meaning,
     fail_if_skipped,
+    interpret_empty_flags,
     print_fault,
     require_documents,
 )
@@ -36,7 +29,7 @@ def convert(
     output: Annotated[
         Path, typer.Argument(metavar="OUT", help="A .spacy or .jsonl file, or a folder.")
     ],
-    format: Format = None,
+    format: CorpusFormat = None,
     lang: Annotated[
         str | None,
         typer.Option(help="The language that tokenizes untokenized text; en by default."),
@@ -54,30 +47,44 @@ def convert(
     force: Force = False,
 ) -> None:
     """Convert a corpus to .spacy, our JSON Lines or brat, and count what that changes."""
+    with gc_frozen():
+        from ..corpora.docbin import is_docbin
+        from ..corpora.formats import choose_format
+        from ..corpora.reading import read_corpus
+        from ..corpora.split_folder import list_replaced_paths, make_split_paths, open_split_output
+        from ..corpora.splitting import parse_shares, split_docs
+        from ..corpora.writing import (
+            choose_target_format,
+            count_docs,
+            open_corpus_output,
+            write_corpus,
+        )
+        from ..loading.pipeline import make_blank
+
     if seed is not None and split is None:
         raise EAEError("--seed has no effect without --split.")
     if lang is not None and is_docbin(source):
         raise EAEError(f"--lang has no effect here: {source} is tokenized already.")
     shares = {} if split is None else parse_shares(split)
-    target = _target_format(output, to, bool(shares))
-    paths = split_paths(output, shares, target) or [output]
-    for path in replaced_paths(output, target) if shares else paths:
+    target = choose_target_format(output, to, bool(shares))
+    paths = make_split_paths(output, shares, target) or [output]
+    for path in list_replaced_paths(output, target) if shares else paths:
         # A folder is replaced with all that it holds.
         refuse_overwriting(path, source, *(source.resolve().parents if force else ()))
-    nlp, format = blank(lang or "en"), choose_format(source, format)
-    unannotated = empty_meaning(empty_is_unannotated, empty_is_no_events, [format])
+    nlp, format = make_blank(lang or "en"), choose_format(source, format)
+    unannotated = interpret_empty_flags(empty_is_unannotated, empty_is_no_events, [format])
     counts = {path: Counter(documents=0, events=0, arguments=0) for path in paths}
-    with reporting(print_fault) as report, ExitStack() as stack:
+    with report_changes(print_fault) as report, ExitStack() as stack:
         docs = read_corpus(source, format, nlp, unannotated)
-        parts: Iterable[Iterable[Doc]] = [docs]
+        parts: Iterable[Iterable[Any]] = [docs]
         if shares:
-            temporary = stack.enter_context(split_output(output, paths, target, force))
+            temporary = stack.enter_context(open_split_output(output, paths, target, force))
             require_documents(len(everything := list(docs)), source, report.faults)
             parts = split_docs(everything, shares, seed or 0).values()
         else:
-            temporary = [stack.enter_context(corpus_output(output, target, force))]
-        for path, own, part in zip(paths, temporary, parts, strict=True):
-            write_corpus(_counted(part, counts[path]), own, target)
+            temporary = [stack.enter_context(open_corpus_output(output, target, force))]
+        for path, staged, part in zip(paths, temporary, parts, strict=True):
+            write_corpus(count_docs(part, counts[path]), staged, target)
         require_documents(counts[paths[0]]["documents"], source, report.faults)
     for path, totals in counts.items():
         print(f"{path}: " + ", ".join(f"{count} {name}" for name, count in totals.items()))
@@ -86,21 +93,3 @@ def convert(
     elif not report.faults:
         print("Nothing was adjusted or left out.")
     fail_if_skipped(len(report.faults))
-
-
-def _target_format(output: Path, to: str | None, is_split: bool) -> str:
-    if is_split or to == "brat":
-        if output.suffix.lower() in (".spacy", ".jsonl"):
-            raise EAEError(f"{output}: with --split or --to brat, OUT is a folder. Name one.")
-        return to or "spacy"
-    if to not in (None, output_format(output)):
-        raise EAEError(f"{output}: its ending contradicts --to {to}")
-    return output_format(output)
-
-
-def _counted(docs: Iterable[Doc], counts: Counter[str]) -> Iterator[Doc]:
-    for doc in docs:
-        events = stored_events(doc) or []
-        arguments = sum(len(event.arguments) for event in events)
-        counts.update(documents=1, events=len(events), arguments=arguments)
-        yield doc

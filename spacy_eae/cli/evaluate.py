@@ -1,23 +1,13 @@
+"""The `evaluate` command."""
+
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from ..corpora.evaluation import score_pipeline, set_decoding
-from ..gpu import use_gpu
-from ..pipelines import load_pipeline
-from .common import (
-    AsJson,
-    Encoder,
-    Float32,
-    Gold,
-    GpuId,
-    Parser,
-    Pipeline,
-    ScoresFile,
-)
-from .outputs import refuse_overwriting, scores_output
-from .tables import save_scores, show_scores
+from ..process import gc_frozen
+from .common import AsJson, Encoder, Float32, Gold, GpuId, Parser, Pipeline, ScoresFile
+from .outputs import open_scores_output, refuse_overwriting
 
 
 def evaluate(
@@ -38,12 +28,16 @@ def evaluate(
     float32: Float32 = False,
 ) -> None:
     """Score a pipeline's arguments on gold triggers, and end to end if it finds triggers."""
+    with gc_frozen():
+        from ..loading.pipeline import load_pipeline, override_setting, use_gpu
+        from ..training.evaluation import score_pipeline
+        from .tables import save_scores, show_scores
+
     refuse_overwriting(output, gold, Path(pipeline, "meta.json"), Path(pipeline, "config.cfg"))
-    with scores_output(output) as temporary:
+    with open_scores_output(output) as temporary:
         use_gpu(gpu_id)
         nlp = load_pipeline(pipeline, encoder, float32=float32)
-        if decoding is not None:
-            set_decoding(nlp, decoding)
+        override_setting(nlp, nlp.pipe_names, "decoding", decoding, "--decoding")
         scores = score_pipeline(nlp, gold, parser, raw_text)
         save_scores(scores, temporary)
     show_scores(scores, as_json)

@@ -1,3 +1,5 @@
+"""The `extract` command."""
+
 import re
 import sys
 from pathlib import Path
@@ -8,11 +10,8 @@ from typer.core import TyperCommand
 
 from ..errors import EAEError
 from ..extraction.ray_session import LOCAL
-from ..extraction.run import Extraction
-from ..extraction.settings import number_format
-from ..extraction.targets import Shards
-from ..extraction.worker import Job
-from ..pipelines import READY_MADE
+from ..loading import READY_MADE
+from ..process import gc_frozen
 from .common import Encoder, Float32, Force, GpuId
 from .outputs import refuse_overwriting
 
@@ -20,7 +19,7 @@ _RAY_ADDRESS = re.compile(rf"auto|{LOCAL}|.+:\d+|\w+://.*", re.IGNORECASE)
 
 
 class ExtractCommand(TyperCommand):
-    """Lets --ray go without its value, which typer has no means for."""
+    """This command lets --ray go without its value, which typer has no means for."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         filled = [
@@ -71,6 +70,12 @@ def extract(
     force: Force = False,
 ) -> None:
     """Find the events in texts."""
+    with gc_frozen():
+        from ..extraction.outputs import Shards
+        from ..extraction.run import Extraction
+        from ..extraction.settings import name_number_format
+        from ..extraction.worker import Job
+
     for path in (output, *(Shards(output).files() if ray else ())):
         refuse_overwriting(path, source)
     if ray is not None and gpu_id > 0:
@@ -82,7 +87,7 @@ def extract(
     summary = ", ".join(f"{counts[name]} {name}" for name in ("documents", "events", "arguments"))
     earlier = f", after {counts['resumed']} documents from before" if counts["resumed"] else ""
     # A cluster's workers may have other processors than this machine.
-    numbers = f" (in {number_format(job)})" if ray is None else ""
+    numbers = f" (in {name_number_format(job)})" if ray is None else ""
     print(f"{output}: {summary}{earlier}{numbers}", file=sys.stderr)
     if counts["failed"]:
         raise EAEError(f"records skipped, for the causes above: {counts['failed']}")

@@ -19,6 +19,7 @@ TABLES = {
 
 
 def print_findings(found: Mapping[str, Any], has_windows: bool) -> None:
+    """Print what `inspect_corpora` found. has_windows: Whether a config was given."""
     corpora = {name: found[name] for name in ("corpus", "dev") if name in found}
 
     def table(title: str, columns: Sequence[Mapping[str, Any]], by_number: bool = False) -> None:
@@ -32,10 +33,10 @@ def print_findings(found: Mapping[str, Any], has_windows: bool) -> None:
             text = wasabi.table(rows, (title, *corpora), divider=True, aligns=aligns, max_col=80)
             print(text.rstrip())
 
-    table("Totals", [{key: own[key] for key in TOTALS} for own in corpora.values()])
+    table("Totals", [{key: corpus[key] for key in TOTALS} for corpus in corpora.values()])
     for key, title in TABLES.items():
-        table(title, [own[key] for own in corpora.values()], key == "sentence_distance")
-    ceilings = [_ceiling(own["ceiling"], has_windows) for own in corpora.values()]
+        table(title, [corpus[key] for corpus in corpora.values()], key == "sentence_distance")
+    ceilings = [_ceiling(corpus["ceiling"], has_windows) for corpus in corpora.values()]
     table("Arguments that a model cannot find", ceilings)
     print("", *_remarks(found, has_windows), sep="\n")
 

@@ -1,17 +1,22 @@
+"""The `init-config` command."""
+
 import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..configuring.writing import COMPONENTS, HMP, config_text
-from ..corpora.atomic import atomic_write, check_ending, needs_force
+from ..corpora.atomic import atomic_write, check_ending, refuse_without_force
+from ..process import gc_frozen
 from .common import Force
 
 
 def init_config(
     output: Annotated[Path, typer.Argument(metavar="OUT", help="The .cfg file to write.")],
-    component: Annotated[str, typer.Option(help=f"One of {', '.join(COMPONENTS.values())}.")] = HMP,
+    component: Annotated[
+        str,
+        typer.Option(help="The factory's name, such as ot_pruned_eae or event_trigger_detector."),
+    ] = "hmp_argument_extractor",
     lang: Annotated[str, typer.Option(help="The language's code in spaCy.")] = "en",
     encoder: Annotated[
         str | None, typer.Option(help="A hub name or a folder; by default one for the language.")
@@ -28,9 +33,12 @@ def init_config(
     force: Force = False,
 ) -> None:
     """Write a config for `spacy train`."""
+    with gc_frozen():
+        from ..training.config_writing import make_config_text
+
     check_ending(output, ".cfg")
-    with atomic_write(output, None if force else needs_force) as temporary:
-        text = config_text(component, lang, encoder, gpu, start_from, parser)
+    with atomic_write(output, None if force else refuse_without_force) as temporary:
+        text = make_config_text(component, lang, encoder, gpu, start_from, parser)
         temporary.write_text(text, encoding="utf-8")
     paths = "--paths.train train.spacy --paths.dev dev.spacy --output training"
     print(f"Next: python -m spacy train {shlex.quote(str(output))} {paths}{' --gpu-id 0' * gpu}")

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO
 
 from ..corpora.atomic import atomic_write, check_ending, has_content
+from ..corpora.sources import STANDARD_STREAM
 from ..errors import EAEError
-from ..extraction.sources import STANDARD_STREAM
-from ..limits import MAX_RECORD_BYTES
+from ..events.limits import MAX_RECORD_BYTES
 
 _PAGE_MARK = b'<p class="help">Choose a trigger to see its arguments'
 # Matplotlib signs each of its formats so.
@@ -29,7 +29,7 @@ def refuse_overwriting(output: Path | None, *inputs: Path) -> None:
 
 
 @contextmanager
-def scores_output(path: Path | None) -> Iterator[Path | None]:
+def open_scores_output(path: Path | None) -> Iterator[Path | None]:
     """Give the file to write scores to, if one is wanted. They replace only scores."""
     if path is None:
         yield None
@@ -39,20 +39,20 @@ def scores_output(path: Path | None) -> Iterator[Path | None]:
         yield temporary
 
 
-def page_output(path: Path) -> AbstractContextManager[Path]:
+def open_page_output(path: Path) -> AbstractContextManager[Path]:
     """Give the file to write an event page to, which replaces only an event page."""
     check_ending(path, ".html", ".htm")
     return atomic_write(path, lambda old: _require(_PAGE_MARK in _head(old), old, "an event page"))
 
 
-def plot_output(path: Path) -> AbstractContextManager[Path]:
+def open_plot_output(path: Path) -> AbstractContextManager[Path]:
     """Give the file to write a plot to, which replaces only a plot."""
     check_ending(path, ".png", ".svg", ".pdf")
     return atomic_write(path, lambda old: _require(_PLOT_MARK in _head(old), old, "a plot"))
 
 
 def _only_scores(path: Path) -> None:
-    """OneIE's and DyGIE++'s corpora end in .json too."""
+    """Refuse to replace other JSON than scores: OneIE's and DyGIE++'s corpora end so too."""
     keys = set()
     with suppress(ValueError, RecursionError):
         value = json.loads(_head(path))
@@ -71,7 +71,7 @@ def _head(path: Path) -> bytes:
 
 
 def _identity(path: Path, stream: IO[str]) -> tuple[int, int] | None:
-    """The same for all the names of a file or a folder. `-` is whatever `stream` leads to."""
+    """Give what all names of a file or a folder share. `-` is whatever `stream` leads to."""
     try:
         status = os.fstat(stream.fileno()) if path == STANDARD_STREAM else path.stat()
     except (OSError, ValueError):

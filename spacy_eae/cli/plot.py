@@ -1,12 +1,13 @@
+"""The `plot` command."""
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..gpu import use_gpu
-from ..pipelines import load_pipeline
+from ..process import gc_frozen
 from .common import Encoder, GpuId, Pipeline
-from .outputs import plot_output, refuse_overwriting
+from .outputs import open_plot_output, refuse_overwriting
 
 if TYPE_CHECKING:
     from ..inspection.prototypes import Cluster
@@ -32,14 +33,15 @@ def plot(
     gpu_id: GpuId = -1,
 ) -> None:
     """Draw a pipeline's prototypes among a corpus's arguments, and list those nearest to each."""
-    refuse_overwriting(output, corpus)
-    with plot_output(output) as temporary:
-        # These take seconds to import, which the other commands need not wait for.
-        from ..inspection.prototypes import survey
+    with gc_frozen():
+        from ..inspection.prototypes import survey_prototypes
+        from ..loading.pipeline import load_pipeline, use_gpu
         from ..viz.plots import save_plots
 
+    refuse_overwriting(output, corpus)
+    with open_plot_output(output) as temporary:
         use_gpu(gpu_id)
-        found = survey(load_pipeline(pipeline, encoder), corpus, event_type, role, limit)
+        found = survey_prototypes(load_pipeline(pipeline, encoder), corpus, event_type, role, limit)
         save_plots(found, temporary, output.suffix.lower()[1:])
     role = next(iter(found.arguments))
     _print_clusters(role, found.clusters(role), nearest)

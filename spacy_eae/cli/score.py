@@ -1,13 +1,13 @@
+"""The `score` command."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..corpora.evaluation import compare_files, score_files
-from ..pipelines import blank
+from ..process import gc_frozen
 from .common import AsJson, Gold, Lang, Parser, ScoresFile
-from .outputs import refuse_overwriting, scores_output
-from .tables import save_scores, show_scores
+from .outputs import open_scores_output, refuse_overwriting
 
 
 def score(
@@ -23,9 +23,14 @@ def score(
     ] = None,
 ) -> None:
     """Score a file of predictions against a gold file."""
+    with gc_frozen():
+        from ..loading.pipeline import make_blank
+        from ..training.evaluation import compare_files, score_files
+        from .tables import save_scores, show_scores
+
     refuse_overwriting(output, gold, predicted, *([against] if against else []))
-    with scores_output(output) as temporary:
-        nlp = blank(lang)
+    with open_scores_output(output) as temporary:
+        nlp = make_blank(lang)
         compared = {"against": compare_files(gold, predicted, against, nlp)} if against else {}
         scores = score_files(gold, predicted, parser, nlp) | compared
         save_scores(scores, temporary)

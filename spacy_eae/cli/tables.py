@@ -7,7 +7,7 @@ from typing import Any
 
 import wasabi
 
-from ..comparison import CONFIDENCE, verdict
+from ..scoring.comparison import CONFIDENCE, judge_comparison
 
 METRICS = {
     "Arg-I": "arg_i",
@@ -53,6 +53,7 @@ def show_scores(scores: Mapping[str, Any], as_json: bool, hidden: Collection[str
 
 
 def print_totals(scores: Mapping[str, Any]) -> None:
+    """Print the scores that are not broken down by role, type or distance."""
     for heading, metrics in (("Gold triggers", METRICS), ("Predicted triggers", END_TO_END)):
         rows = {
             title: {column: scores[f"{key}_{column}"] for column in COLUMNS}
@@ -78,7 +79,7 @@ def _print_comparison(compared: Mapping[str, Mapping[str, float]]) -> None:
             *(f"{100 * row[side]:.1f}" for side in ("f", "other_f")),
             f"{100 * row['difference']:+.1f}",
             f"{100 * row['low']:+.1f} to {100 * row['high']:+.1f}",
-            verdict(row),
+            judge_comparison(row),
         )
         for title, key in METRICS.items()
         if (row := compared.get(key))

@@ -1,15 +1,14 @@
+"""The `view` command."""
+
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..corpora import read
-from ..corpora.pairing import paired_docs
-from ..pipelines import blank
-from ..viz.page import page
+from ..process import gc_frozen
 from .common import Lang, require_documents
-from .outputs import page_output, refuse_overwriting
+from .outputs import open_page_output, refuse_overwriting
 
 
 def view(
@@ -22,13 +21,19 @@ def view(
     lang: Lang = "en",
 ) -> None:
     """Write a page that shows each text with its events."""
+    with gc_frozen():
+        from ..corpora.pairing import pair_docs
+        from ..corpora.reading import read
+        from ..loading.pipeline import make_blank
+        from ..viz.page import make_page
+
     refuse_overwriting(output, source, *([gold] if gold else []))
-    with page_output(output) as temporary:
-        nlp = blank(lang)
+    with open_page_output(output) as temporary:
+        nlp = make_blank(lang)
         docs = ((None, doc) for doc in read(source, nlp))
-        shown = list(islice(paired_docs(gold, source, nlp) if gold else docs, limit + 1))
+        shown = list(islice(pair_docs(gold, source, nlp) if gold else docs, limit + 1))
         require_documents(len(shown), source, [])
-        html = page(shown[:limit], source.name, more=len(shown) > limit)
+        html = make_page(shown[:limit], source.name, more=len(shown) > limit)
         temporary.write_text(html, encoding="utf-8", errors="backslashreplace")
     rest = "; raise --limit to see the rest" if len(shown) > limit else ""
     print(f"{output}: {len(shown[:limit])} documents{rest}")

@@ -25,7 +25,7 @@ def atomic_write(path: Path, guard: Guard | None = None, folder: bool = False) -
     """
     with lock_output(path):
         check_output(path, guard, folder)
-        with staged(path) as temporary:
+        with stage_replacement(path) as temporary:
             if folder:
                 temporary.mkdir()
             yield temporary
@@ -37,7 +37,7 @@ def write_text(path: Path, text: str, guard: Guard | None = None) -> None:
         temporary.write_text(text, encoding="utf-8")
 
 
-def needs_force(path: Path) -> None:
+def refuse_without_force(path: Path) -> None:
     """Refuse to replace anything. This is the guard of a command that was not given --force."""
     raise EAEError(f"{path} exists. Pass --force to replace it, or choose another name.")
 
@@ -69,7 +69,7 @@ def lock_output(path: Path, name: Path | None = None) -> Iterator[None]:
 
     name: What a refusal calls the output, if not `path`.
     """
-    target = real_path(path)
+    target = resolve_links(path)
     made = [parent for parent in target.parents if not parent.exists()]
     target.parent.mkdir(parents=True, exist_ok=True)
     lock_file = target.with_name(f".{target.name}.lock")
@@ -100,10 +100,10 @@ def lock_output(path: Path, name: Path | None = None) -> Iterator[None]:
 
 
 @contextmanager
-def staged(path: Path) -> Iterator[Path]:
+def stage_replacement(path: Path) -> Iterator[Path]:
     """Do the replacing of `atomic_write`, for a caller that holds the lock."""
-    target = real_path(path)
-    with scratch_folder(target) as scratch:
+    target = resolve_links(path)
+    with make_scratch_folder(target) as scratch:
         yield (temporary := scratch / "new")
         if target.is_dir():
             _copy_permissions(target, temporary)
@@ -119,7 +119,7 @@ def staged(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def scratch_folder(path: Path) -> Iterator[Path]:
+def make_scratch_folder(path: Path) -> Iterator[Path]:
     """Make a folder of a unique name beside `path`, which only its owner can read."""
     with TemporaryDirectory(".partial", f".{path.name}.", path.parent) as scratch:
         yield Path(scratch)
@@ -144,7 +144,7 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def real_path(path: Path) -> Path:
+def resolve_links(path: Path) -> Path:
     """Follow an output's links, so that they stay links and all its names share a lock."""
     return Path(os.path.realpath(path))
 

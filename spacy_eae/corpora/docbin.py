@@ -3,17 +3,19 @@
 import struct
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from ..errors import EAEError, located
-from ..events import Mention, StoredEvent, store_events, store_triggers, stored_events
-from ..limits import MAX_DOCBIN_BYTES, check_triggers
-from ..records import fit_to_words, passed_through
-from .files import Entry, opened
+from ..errors import EAEError, locate_errors
+from ..events.limits import MAX_DOCBIN_BYTES, check_triggers
+from ..events.stored import Mention, get_stored_events, store_events
+from ..events.triggers import store_triggers
+from .files import Entry, open_bytes
+from .records import fit_to_words, get_id_and_meta
 
 # spaCy trusts the file, and so fails in whatever way its content leads to.
 _DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, struct.error)
@@ -22,6 +24,7 @@ _BYTES_PER_READ = 16_384
 
 
 def is_docbin(path: Path) -> bool:
+    """Tell by its name whether a file is a DocBin."""
     return path.name.lower().endswith((".spacy", ".spacy.gz"))
 
 
@@ -35,7 +38,7 @@ def read_docbin(path: Path, vocab: Vocab) -> Iterator[Entry]:
             )
         for number, doc in enumerate(DocBin().from_bytes(packed).get_docs(vocab), 1):
             place = f"{path}, document {number}"
-            yield Entry(place, partial(_checked, place, doc))
+            yield Entry(place, partial(_check_doc, place, doc))
     except EAEError:
         raise
     except _DAMAGE:
@@ -48,9 +51,9 @@ def is_too_large(path: Path) -> bool:
 
 
 def _packed_bytes(path: Path) -> bytes | None:
-    """The file's content, or None if it is past the limit. Damage is left for spaCy to find."""
+    """Read the file, or give None if it is past the limit. Damage is left for spaCy to find."""
     unpacker, parts, size = zlib.decompressobj(), [], 0
-    with opened(path) as file:
+    with open_bytes(path) as file:
         while part := file.read(_BYTES_PER_READ):
             parts.append(part)
             try:
@@ -62,8 +65,8 @@ def _packed_bytes(path: Path) -> bytes | None:
     return b"".join(parts)
 
 
-def _checked(place: str, doc: Doc) -> Doc:
-    with located(place):
+def _check_doc(place: str, doc: Doc) -> Doc:
+    with locate_errors(place):
         try:
             _check_stored(doc)
         except EAEError:
@@ -75,32 +78,31 @@ def _checked(place: str, doc: Doc) -> Doc:
 
 
 def _trim_events(doc: Doc) -> None:
-    events = stored_events(doc) or []
+    events = get_stored_events(doc) or []
     text = doc.text if events else ""
 
     def trimmed(mention: Mention) -> Mention:
         # Whoever made the file was told of its cut tokens, and training reads it at every epoch.
         start, end = fit_to_words(doc, text, mention.start, mention.end, True, warns=False)
-        return mention._replace(start=start, end=end)
+        return replace(mention, start=start, end=end)
 
-    fitted = [StoredEvent(trimmed(head), list(map(trimmed, own))) for head, own in events]
+    fitted = [event.map_mentions(trimmed) for event in events]
     if fitted != events:
         store_events(doc, fitted)
-        store_triggers(doc, [event.trigger for event in stored_events(doc) or ()])
+        store_triggers(doc, [event.trigger for event in get_stored_events(doc) or ()])
 
 
 def _check_stored(doc: Doc) -> None:
-    if not isinstance(passed_through(doc), dict):
+    if not isinstance(get_id_and_meta(doc), dict):
         raise EAEError("its id and meta are damaged")
-    events = stored_events(doc) or ()
-    check_triggers([event.trigger[:2] for event in events])
+    events = get_stored_events(doc) or ()
+    check_triggers([event.trigger.offsets for event in events])
     length = len(doc.text) if events else 0
-    for start, end, label, score, why in (m for trigger, own in events for m in (trigger, *own)):
-        path, kept = why or ((), ())
-        numbers = all(type(number) is int for number in (start, end, *path, *kept))
-        if not (
-            numbers and label and isinstance(label, str) and isinstance(score, int | float | None)
-        ):
+    for mention in (mention for event in events for mention in event.mentions):
+        (start, end, label), why = mention.key, mention.explanation
+        offsets = [start, end, *why["path"], *why["kept"]] if why else [start, end]
+        typed = isinstance(label, str) and isinstance(mention.score, int | float | None)
+        if not (label and typed and all(type(offset) is int for offset in offsets)):
             raise EAEError("its events are damaged")
         if not 0 <= start < end <= length:
             raise EAEError(f"'{label}' at {start}-{end} is empty or outside the text")

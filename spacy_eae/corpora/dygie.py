@@ -11,18 +11,18 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from ..adjustments import Rule, note
-from ..errors import EAEError, located
-from ..records import Offset
-from .files import Entry, json_lines, typed
-from .tokens import Labelled, TokenDocument, TokenRecord
+from ..errors import EAEError, locate_errors
+from .conversion_report import Change, count_change
+from .files import Entry, parse_as, read_json_lines
+from .records import Offset
+from .tokens import TokenDocument, TokenRecord, TokenSpan
 
 # PHEE's ids: a PubMed number, then the sentence's.
 _REPORT = re.compile(r"(\d+)_\d+")
 
 
 def _in_full(span: Any) -> Any:
-    """A trigger of one token has no end. A prediction ends in a logit and a probability."""
+    """Fill in a span: a trigger of one token has no end, and gold no logit or probability."""
     if not isinstance(span, list):
         return span
     span = [span[0], *span] if len(span) in (2, 4) and isinstance(span[1], str) else span
@@ -66,19 +66,19 @@ def read_dygie(path: Path, predicted: bool = False) -> Iterator[Entry]:
         nonlocal document_id
         value = entry.read()
         if predicted or not (isinstance(value, dict) and "sentence" in value):
-            document = typed(entry.place, value, _Document, "dygie")
-            with located(entry.place):
+            document = parse_as(entry.place, value, _Document, "dygie")
+            with locate_errors(entry.place):
                 return document.with_meta(_document_record(document, predicted))
         # Before the line is checked, so that a faulty first sentence still begins its document.
         if not value.get("s_start") or not document_id:
             document_id = f"{path.name}:{number}"
-        sentence = typed(entry.place, value, _Sentence, "dygie")
+        sentence = parse_as(entry.place, value, _Sentence, "dygie")
         report = _REPORT.fullmatch(str(sentence.id))
         meta = {"doc_id": report[1] if report else document_id}
-        with located(entry.place):
+        with locate_errors(entry.place):
             return sentence.with_meta(_sentence_record(sentence) | {"meta": meta})
 
-    for number, entry in enumerate(json_lines(path), 1):
+    for number, entry in enumerate(read_json_lines(path), 1):
         yield Entry(entry.place, partial(read, number, entry))
 
 
@@ -97,12 +97,14 @@ def _document_record(parsed: _Document, predicted: bool) -> dict[str, Any]:
     for words in parsed.sentences:
         document.add_sentence(words)
     events = getattr(parsed, events_key)
-    for i, own in enumerate(events or ()):
-        _add_events(document, own, f"{events_key}.{i}", 0)
+    for i, in_sentence in enumerate(events or ()):
+        _add_events(document, in_sentence, f"{events_key}.{i}", 0)
     if not predicted:
-        note(Rule.PREDICTED, count=sum(map(len, parsed.predicted_events or ())))
+        count_change(Change.PREDICTED, count=sum(map(len, parsed.predicted_events or ())))
     relations = sum(map(len, parsed.relations + parsed.predicted_relations))
-    note(Rule.RELATION, count=relations + len(parsed.clusters + parsed.predicted_clusters))
+    count_change(
+        Change.RELATION, count=relations + len(parsed.clusters + parsed.predicted_clusters)
+    )
     entities = [span for spans in getattr(parsed, ner_key) for span in spans]
     return document.record(annotated=events is not None) | _entities(document, entities, 0)
 
@@ -111,7 +113,7 @@ def _sentence_record(parsed: _Sentence) -> dict[str, Any]:
     document = TokenDocument(parsed.id, english=False)
     document.add_sentence(parsed.sentence)
     _add_events(document, parsed.event or (), "event", parsed.s_start)
-    note(Rule.RELATION, count=len(parsed.relation))
+    count_change(Change.RELATION, count=len(parsed.relation))
     record = document.record(annotated=parsed.event is not None)
     return record | _entities(document, parsed.ner, parsed.s_start)
 
@@ -120,15 +122,15 @@ def _add_events(
     document: TokenDocument, events: Sequence[list[_Span]], field: str, first: int
 ) -> None:
     for i, event in enumerate(events):
-        with located(f"field '{field}.{i}'"):
+        with locate_errors(f"field '{field}.{i}'"):
             trigger, *arguments = _exclusive(event, first)
             document.add_event(trigger, arguments, [span[-1] for span in event])
 
 
 def _entities(document: TokenDocument, spans: Sequence[_Span], first: int) -> dict[str, Any]:
-    with located("field 'ner'"):
+    with locate_errors("field 'ner'"):
         return {"candidates": document.entities(_exclusive(spans, first))} if spans else {}
 
 
-def _exclusive(spans: Sequence[_Span], first: int) -> list[Labelled]:
+def _exclusive(spans: Sequence[_Span], first: int) -> list[TokenSpan]:
     return [(start - first, last + 1 - first, label) for start, last, label, *_ in spans]

@@ -12,8 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple, NoReturn
 
-from ..errors import EAEError, Schema, located, validate
-from ..limits import MAX_RECORD_BYTES, TOO_DEEP, TOO_LARGE
+from ..errors import EAEError, Schema, locate_errors, validate
+from ..events.limits import MAX_RECORD_BYTES, TOO_DEEP, TOO_LARGE
 
 JSON_ARRAY = (
     "it is a JSON array, not JSON Lines. Put each record on a line of its own, as "
@@ -41,23 +41,23 @@ def fail(message: str) -> NoReturn:
     raise EAEError(message)
 
 
-def json_lines(path: Path) -> Iterator[Entry]:
+def read_json_lines(path: Path) -> Iterator[Entry]:
     """Yield the JSON value of each line of a file that is not blank."""
-    return line_entries(path, byte_lines(path))
+    return parse_lines(path, read_lines(path))
 
 
-def line_entries(name: object, lines: Iterable[bytes]) -> Iterator[Entry]:
+def parse_lines(name: object, lines: Iterable[bytes]) -> Iterator[Entry]:
     """Yield the JSON value of each line that is not blank. Other kinds of file are refused."""
     begun = False
     for number, line in enumerate(lines, 1):
         content = line.removeprefix(codecs.BOM_UTF8).strip()
         if content or len(line) > MAX_RECORD_BYTES:
             if not begun:
-                with located(name):
+                with locate_errors(name):
                     _check_first_line(content)
             begun = True
             place = f"{name}, line {number}"
-            yield Entry(place, partial(_value, place, line))
+            yield Entry(place, partial(_parse_at, place, line))
 
 
 def _check_first_line(line: bytes) -> None:
@@ -71,33 +71,35 @@ def _check_first_line(line: bytes) -> None:
         )
 
 
-def _value(place: str, line: bytes) -> Any:
-    with located(place):
-        return parsed_line(line)
+def _parse_at(place: str, line: bytes) -> Any:
+    with locate_errors(place):
+        return parse_line(line)
 
 
-def parsed_line(line: bytes) -> Any:
+def parse_line(line: bytes) -> Any:
     """Parse the bytes of one JSON value."""
     if len(line) > MAX_RECORD_BYTES:
         raise EAEError(TOO_LARGE)
-    return _parsed(decoded(line))
+    return _parse_json(decode_utf8(line))
 
 
-def byte_lines(path: Path) -> Iterator[bytes]:
-    with opened(path) as file:
-        yield from bounded_lines(file)
+def read_lines(path: Path) -> Iterator[bytes]:
+    """Yield a file's lines, as `read_bounded_lines` does."""
+    with open_bytes(path) as file:
+        yield from read_bounded_lines(file)
 
 
-def bounded_lines(file: IO[bytes]) -> Iterator[bytes]:
-    """Of a line past the limit, only as much as `parsed_line` needs to refuse it."""
+def read_bounded_lines(file: IO[bytes]) -> Iterator[bytes]:
+    """Yield lines; of one past the limit, only as much as `parse_line` needs to refuse it."""
     while line := file.readline(MAX_RECORD_BYTES + 1):
         yield line
         while len(line) > MAX_RECORD_BYTES and not line.endswith(b"\n"):
             line = file.readline(MAX_RECORD_BYTES + 1)
 
 
-def whole_bytes(path: Path) -> bytes:
-    with opened(path) as file:
+def read_bytes(path: Path) -> bytes:
+    """Read a whole file, unless it is past the limit of a record."""
+    with open_bytes(path) as file:
         data = file.read(MAX_RECORD_BYTES + 1)
     if len(data) > MAX_RECORD_BYTES:
         raise EAEError(f"{path}: {TOO_LARGE}")
@@ -105,7 +107,7 @@ def whole_bytes(path: Path) -> bytes:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[IO[bytes]]:
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """Open a file for its bytes, unzipped if it ends in .gz. A failed read names the file."""
     opener: Callable[..., Any] = gzip.open if path.suffix.lower() == ".gz" else open
     try:
@@ -117,7 +119,7 @@ def opened(path: Path) -> Iterator[IO[bytes]]:
         ) from None
 
 
-def files_under(folder: Path) -> list[Path]:
+def list_files(folder: Path) -> list[Path]:
     """List the files in a folder and its subfolders, but for hidden ones.
 
     Links are followed. A folder that several paths lead to is listed once, under its own if it can.
@@ -146,32 +148,34 @@ def files_under(folder: Path) -> list[Path]:
     return sorted(files)
 
 
-def typed_lines(
+def read_typed_lines(
     path: Path, schema: type[Schema], format: str, convert: Callable[[Schema], Any]
 ) -> Iterator[Entry]:
     """Yield what `convert` makes of each line, which must fit the schema of the named format."""
 
     def read(entry: Entry) -> Any:
-        parsed = typed(entry.place, entry.read(), schema, format)
-        with located(entry.place):
+        parsed = parse_as(entry.place, entry.read(), schema, format)
+        with locate_errors(entry.place):
             return convert(parsed)
 
-    return (Entry(entry.place, partial(read, entry)) for entry in json_lines(path))
+    return (Entry(entry.place, partial(read, entry)) for entry in read_json_lines(path))
 
 
-def typed(place: str, value: Any, schema: type[Schema], format: str) -> Schema:
+def parse_as(place: str, value: Any, schema: type[Schema], format: str) -> Schema:
     """Parse a line's value by the schema of the named format."""
-    with located(f"{place}, read as '{format}'"):
+    with locate_errors(f"{place}, read as '{format}'"):
         return validate(schema, value)
 
 
-def json_line(record: dict[str, Any]) -> bytes:
+def encode_line(record: dict[str, Any]) -> bytes:
+    """Give a record as a line of strict JSON in UTF-8."""
     text = json.dumps(record, ensure_ascii=False, allow_nan=False)
     # A lone surrogate in `meta` goes out as the JSON escape that it came from.
     return f"{text}\n".encode("utf-8", "backslashreplace")
 
 
-def decoded(data: bytes, encoding: str = "utf-8-sig") -> str:
+def decode_utf8(data: bytes, encoding: str = "utf-8-sig") -> str:
+    """Decode bytes, or refuse them with the advice to save the file as UTF-8."""
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -180,14 +184,14 @@ def decoded(data: bytes, encoding: str = "utf-8-sig") -> str:
         raise EAEError(f"byte {error.start + 1} is not UTF-8. Save the file as UTF-8.") from None
 
 
-def plain_text(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     """Decode prose. UTF-16 without a BOM can be valid UTF-8, with a null byte in every word."""
     if data.rstrip(b"\0").count(0) > len(data) / _BYTES_PER_STRAY_NULL:
         raise EAEError(_WIDE)
-    return decoded(data)
+    return decode_utf8(data)
 
 
-def _parsed(text: str) -> Any:
+def _parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:

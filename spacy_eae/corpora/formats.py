@@ -10,14 +10,14 @@ from .brat.documents import is_brat
 from .brat.reader import read_brat
 from .docbin import is_docbin
 from .dygie import read_dygie
-from .files import Entry, json_lines
+from .files import Entry, read_json_lines
 from .oneie import read_oneie
 from .rams import read_rams
 from .tabeae import read_tabeae
 from .wikievents import read_wikievents
 
 FORMATS: dict[str, Callable[[Path], Iterator[Entry]]] = {
-    "jsonl": json_lines,
+    "jsonl": read_json_lines,
     "rams": read_rams,
     "tabeae": read_tabeae,
     "wikievents": read_wikievents,
@@ -61,7 +61,7 @@ def choose_format(path: Path, asked: str | None) -> str:
             raise EAEError(f"{path} is a .spacy file, so --format {asked} has no effect.")
         return "jsonl"
     faults = []
-    for entry in islice(json_lines(path), LINES_TO_TELL):
+    for entry in islice(read_json_lines(path), LINES_TO_TELL):
         try:
             fields, seen = _recognize(entry)
         except EAEError as error:
@@ -80,7 +80,7 @@ def choose_format(path: Path, asked: str | None) -> str:
 
 
 def _recognize(entry: Entry) -> tuple[set[str], str]:
-    """A record's fields, and the format that they show."""
+    """Give a record's fields, and the format that they show."""
     value = entry.read()
     fields = {key.strip().lower() for key in value} if isinstance(value, dict) else set()
     seen = next((name for name, needed in _FIELDS if needed <= fields), None)

@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..adjustments import Rule, note
-from ..errors import EAEError, located
-from ..records import Offset
-from .tokens import Labelled, TokenDocument, TokenRecord, check_quote
+from ..errors import EAEError, locate_errors
+from .conversion_report import Change, count_change
+from .records import Offset
+from .tokens import TokenDocument, TokenRecord, TokenSpan, check_quote
 
 
 class _Quote(BaseModel):
@@ -36,14 +36,14 @@ class _Event(BaseModel):
 
 
 class Mentions(TokenRecord):
-    """Offsets count `tokens`, and ends are exclusive."""
+    """Mentions are a line's entities and events. Offsets count `tokens`, and ends are exclusive."""
 
     tokens: list[str]
     entity_mentions: list[_Entity]
     event_mentions: list[_Event] | None = None
     relation_mentions: list[Any] = []
 
-    def add_to(self, document: TokenDocument) -> list[Labelled]:
+    def add_to(self, document: TokenDocument) -> list[TokenSpan]:
         """Add the events, and return the entities that fit the text, labelled by their ids."""
         needed = {
             argument.entity_id
@@ -54,31 +54,31 @@ class Mentions(TokenRecord):
         entities: dict[str | None, tuple[int, int]] = {}
         fitting = []
         for i, entity in enumerate(self.entity_mentions):
-            with located(f"field 'entity_mentions.{i}'"):
+            with locate_errors(f"field 'entity_mentions.{i}'"):
                 span = (entity.start, entity.end)
                 try:
                     check_quote(self.tokens, (*span, entity.id), entity.text)
                 except EAEError as error:
                     if entity.id in needed:
                         raise
-                    note(Rule.MISFIT_ENTITY, str(error))
+                    count_change(Change.MISFIT_ENTITY, str(error))
                     continue
                 if entities.setdefault(entity.id, span) != span and entity.id in needed:
                     raise EAEError(f"the id '{entity.id}' is given to two spans")
                 fitting.append((*span, entity.id))
         for i, event in enumerate(self.event_mentions or ()):
-            with located(f"field 'event_mentions.{i}'"):
+            with locate_errors(f"field 'event_mentions.{i}'"):
                 trigger = (event.trigger.start, event.trigger.end, event.event_type)
                 check_quote(self.tokens, trigger, event.trigger.text)
                 spans = [_span(self.tokens, argument, entities) for argument in event.arguments]
                 document.add_event(trigger, spans)
-        note(Rule.RELATION, count=len(self.relation_mentions))
+        count_change(Change.RELATION, count=len(self.relation_mentions))
         return fitting
 
 
 def _span(
     tokens: Sequence[str], argument: _Argument, entities: dict[str | None, tuple[int, int]]
-) -> Labelled:
+) -> TokenSpan:
     if argument.start is not None and argument.end is not None:
         span = (argument.start, argument.end, argument.role)
         check_quote(tokens, span, argument.text)

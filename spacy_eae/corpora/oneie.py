@@ -6,10 +6,10 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from ..adjustments import Rule, note
-from .files import Entry, typed_lines
+from .conversion_report import Change, count_change
+from .files import Entry, read_typed_lines
 from .mentions import Mentions
-from .tokens import TokenDocument, squeezed
+from .tokens import TokenDocument, remove_whitespace
 
 
 class _Window(Mentions):
@@ -19,14 +19,15 @@ class _Window(Mentions):
 
 
 def read_oneie(path: Path) -> Iterator[Entry]:
-    return typed_lines(path, _Window, "oneie", _record)
+    """Yield each line's record."""
+    return read_typed_lines(path, _Window, "oneie", _record)
 
 
 def _record(window: _Window) -> dict[str, Any]:
     document = TokenDocument(window.doc_id if window.id is None else window.id, english=False)
     text = window.text
-    if text is not None and squeezed([text]) != squeezed(window.tokens):
-        note(Rule.RESPACED)
+    if text is not None and remove_whitespace([text]) != remove_whitespace(window.tokens):
+        count_change(Change.RESPACED)
         text = None
     document.add_sentence(window.tokens, text)
     entities = window.add_to(document)

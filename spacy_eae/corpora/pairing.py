@@ -11,13 +11,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import EAEError
-from ..events import stored_events
-from ..records import passed_through
-from . import read
+from ..events.stored import get_stored_events
+from .reading import read
+from .records import get_id_and_meta
 
 
 class _Spooled(NamedTuple):
-    """A Doc's id, and where its bytes lie in a temporary file."""
+    """This is a Doc's id, and where its bytes lie in a temporary file."""
 
     id: str | None
     start: int
@@ -28,13 +28,13 @@ def read_gold(path: Path, nlp: Language) -> Iterator[Doc]:
     """Yield the Docs of a gold file. It is an error, at the end, if none was annotated."""
     annotated = False
     for doc in read(path, nlp):
-        annotated = annotated or stored_events(doc) is not None
+        annotated = annotated or get_stored_events(doc) is not None
         yield doc
     if not annotated:
         raise EAEError(f"{path}: no document has 'events', so there is nothing to score against")
 
 
-def paired_docs(gold_path: Path, path: Path, nlp: Language) -> Iterator[tuple[Doc, Doc]]:
+def pair_docs(gold_path: Path, path: Path, nlp: Language) -> Iterator[tuple[Doc, Doc]]:
     """Yield each gold Doc with its prediction: by id if all have one, or else in order.
 
     Only one pair is in memory. From where the two files' orders part, the rest waits on disk.
@@ -46,12 +46,12 @@ def paired_docs(gold_path: Path, path: Path, nlp: Language) -> Iterator[tuple[Do
         by_id = by_id and None not in ids
         if one is None or other is None or (by_id and ids[0] != ids[1]):
             rest = chain([one], gold), chain([other], predicted)
-            yield from _paired_on_disk(*rest, path, nlp, number, by_id)
+            yield from _pair_on_disk(*rest, path, nlp, number, by_id)
             return
-        yield _checked(one, other, path, f"'{ids[0]}'" if by_id else f"number {number}")
+        yield _check_same_text(one, other, path, f"'{ids[0]}'" if by_id else f"number {number}")
 
 
-def _paired_on_disk(
+def _pair_on_disk(
     gold: Iterable[Doc | None],
     predicted: Iterable[Doc | None],
     path: Path,
@@ -76,7 +76,7 @@ def _paired_on_disk(
         for number, one in enumerate(wanted, first):
             if not waiting[key := name(number, one)]:
                 raise EAEError(f"{path}: the gold file's document {key} is missing")
-            yield _checked(doc(one), doc(waiting[key].popleft()), path, key)
+            yield _check_same_text(doc(one), doc(waiting[key].popleft()), path, key)
         for key, left in waiting.items():
             if left:
                 raise EAEError(f"{path}: document {key} is not in the gold file")
@@ -87,12 +87,12 @@ def _spool(docs: Iterable[Doc | None], file: IO[bytes]) -> list[_Spooled]:
     return [_Spooled(_id(doc), file.tell(), file.write(doc.to_bytes())) for doc in present]
 
 
-def _checked(gold: Doc, predicted: Doc, path: Path, name: str) -> tuple[Doc, Doc]:
+def _check_same_text(gold: Doc, predicted: Doc, path: Path, name: str) -> tuple[Doc, Doc]:
     if predicted.text != gold.text:
         raise EAEError(f"{path}: document {name} has another text than in the gold file")
     return gold, predicted
 
 
 def _id(doc: Doc) -> str | None:
-    id = passed_through(doc).get("id")
+    id = get_id_and_meta(doc).get("id")
     return None if id is None else str(id)

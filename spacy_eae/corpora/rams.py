@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ..adjustments import Rule, note
 from ..errors import EAEError
-from ..limits import check_triggers
-from .files import Entry, typed_lines
-from .tokens import Labelled, TokenDocument, TokenRecord
+from ..events.limits import check_triggers
+from .conversion_report import Change, count_change
+from .files import Entry, read_typed_lines
+from .tokens import TokenDocument, TokenRecord, TokenSpan
 
 _ROLE_PREFIX = re.compile(r"^evt\d+arg\d+")
 
@@ -27,7 +27,8 @@ class _Passage(TokenRecord):
 
 
 def read_rams(path: Path) -> Iterator[Entry]:
-    return typed_lines(path, _Passage, "rams", _record)
+    """Yield each passage's record."""
+    return read_typed_lines(path, _Passage, "rams", _record)
 
 
 def _record(passage: _Passage) -> dict[str, Any]:
@@ -35,14 +36,14 @@ def _record(passage: _Passage) -> dict[str, Any]:
     for words in passage.sentences:
         document.add_sentence(words)
     check_triggers([trigger[:2] for trigger in passage.evt_triggers])
-    links: dict[tuple[int, int], list[Labelled]] = {t[:2]: [] for t in passage.evt_triggers}
+    links: dict[tuple[int, int], list[TokenSpan]] = {t[:2]: [] for t in passage.evt_triggers}
     for trigger, (first, last), role in passage.gold_evt_links:
         if trigger not in links:
             raise EAEError(f"the link '{role}' names a trigger, {trigger}, not in 'evt_triggers'")
         links[trigger].append((first, last + 1, _ROLE_PREFIX.sub("", role)))
     for first, last, types in passage.evt_triggers:
         document.add_event((first, last + 1, types[0][0]), links[first, last])
-    note(Rule.RELATION, count=len(passage.rel_triggers))
+    count_change(Change.RELATION, count=len(passage.rel_triggers))
     record = passage.with_meta(document.record())
     if passage.ent_spans is None:
         return record

@@ -8,13 +8,14 @@ from scipy.cluster.hierarchy import DisjointSet
 from spacy.tokens import Doc
 
 from ..errors import EAEError
-from ..events import stored_events
-from ..records import passed_through
+from ..events.stored import get_stored_events
+from .records import get_id_and_meta
 
 SPLITS = ("train", "dev", "test")
 
 
 def parse_shares(text: str) -> dict[str, float]:
+    """Read shares such as "80/10/10", by split. A split with no share is left out."""
     parts = re.split(r"\s*[/,:]\s*", text.strip())
     if len(parts) in (2, 3) and all(re.fullmatch(r"\d{0,9}\.?\d{1,9}", part) for part in parts):
         shares = {name: float(part) for name, part in zip(SPLITS, parts, strict=False)}
@@ -23,17 +24,17 @@ def parse_shares(text: str) -> dict[str, float]:
     raise EAEError(f"--split is '{text}'. Give the shares of train, dev and test, as in 80/10/10.")
 
 
-def source_of(doc: Doc) -> str | None:
-    """The document that a Doc is, or is a part of."""
-    passed = passed_through(doc)
+def get_source(doc: Doc) -> str | None:
+    """Name the document that a Doc is, or is a part of."""
+    passed = get_id_and_meta(doc)
     if isinstance(meta := passed.get("meta"), dict) and meta.get("doc_id") is not None:
         return str(meta["doc_id"])
     return None if passed.get("id") is None else re.sub(r"#\d+\Z", "", str(passed["id"]))
 
 
-def split(docs: Sequence[Doc], shares: dict[str, float], seed: int) -> dict[str, list[Doc]]:
-    """Each split keeps the Docs' order. Unannotated documents go to train, which skips them."""
-    groups = [g for g in _groups(docs) if any(stored_events(docs[i]) is not None for i in g)]
+def split_docs(docs: Sequence[Doc], shares: dict[str, float], seed: int) -> dict[str, list[Doc]]:
+    """Deal Docs out to splits, in order. Unannotated ones go to train, which skips them."""
+    groups = [g for g in _groups(docs) if any(get_stored_events(docs[i]) is not None for i in g)]
     if len(groups) < len(shares):
         raise EAEError(
             f"{len(groups)} annotated documents cannot fill {len(shares)} splits. Records with "
@@ -54,7 +55,7 @@ def _groups(docs: Sequence[Doc]) -> Iterator[set[int]]:
     sets = DisjointSet(range(len(docs)))
     first: dict[Hashable, int] = {}
     for i, doc in enumerate(docs):
-        for key in (("text", doc.text), ("source", source_of(doc))):
+        for key in (("text", doc.text), ("source", get_source(doc))):
             if key[1] is not None:
                 sets.merge(i, first.setdefault(key, i))
     yield from sorted(sets.subsets(), key=min)

@@ -15,16 +15,16 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ..adjustments import Rule, note
-from ..errors import EAEError, located
-from .files import Entry, fail, json_lines, typed
-from .tokens import Labelled, TokenDocument, check_quote
+from ..errors import EAEError, locate_errors
+from .conversion_report import Change, count_change
+from .files import Entry, fail, parse_as, read_json_lines
+from .tokens import TokenDocument, TokenSpan, check_quote
 
 _WINDOW_NUMBER = re.compile(r"^\d+-")
 # One shared token, such as a full stop, says nothing about where two windows lie.
 MIN_OVERLAP = 2
 
-_TokenEvent = tuple[Labelled, tuple[Labelled, ...]]
+_TokenEvent = tuple[TokenSpan, tuple[TokenSpan, ...]]
 
 
 class _Event(BaseModel):
@@ -41,7 +41,7 @@ class _Window(BaseModel):
 
 @dataclass
 class _Stretch:
-    """Unbroken text, with how often each event occurs in it."""
+    """A stretch is unbroken text, with how often each event occurs in it."""
 
     place: str
     words: list[str]
@@ -49,16 +49,17 @@ class _Stretch:
 
 
 def read_tabeae(path: Path) -> Iterator[Entry]:
+    """Yield a record for each unbroken part of each article."""
     articles: dict[str, list[_Stretch]] = defaultdict(list)
     faulty = set()
-    for place, read in json_lines(path):
+    for place, read in read_json_lines(path):
         value = None
         try:
-            window = typed(place, value := read(), _Window, "tabeae")
-            with located(place):
+            window = parse_as(place, value := read(), _Window, "tabeae")
+            with locate_errors(place):
                 stretch = _Stretch(place, window.context, Counter(_events(window)))
                 unknown = sorted(set(value) - {*_Window.model_fields, "len(context)"})
-                note(Rule.WINDOW_KEY, str(unknown), len(unknown))
+                count_change(Change.WINDOW_KEY, str(unknown), len(unknown))
         except EAEError as error:
             fault = str(error)
             # The other windows show this one's text, and would teach that it has no events.
@@ -92,13 +93,13 @@ def _merge_into(stretches: list[_Stretch], new: _Stretch) -> None:
         shared, shift, index = max(fits)
         if shared < MIN_OVERLAP:
             break
-        new = _joined(stretches.pop(index), new, shift)
+        new = _join(stretches.pop(index), new, shift)
         position = min(position, index)
     stretches.insert(position, new)
 
 
 def _best_overlap(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
-    """The most tokens that two texts can share, and where `new` then starts in `old`."""
+    """Find the most tokens that two texts can share, and where `new` then starts in `old`."""
     best = (0, 0)
     for sign, first, second in ((1, old, new), (-1, new, old)):
         for start, word in enumerate(first if second else ()):
@@ -109,11 +110,11 @@ def _best_overlap(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
     return best
 
 
-def _joined(old: _Stretch, new: _Stretch, shift: int) -> _Stretch:
+def _join(old: _Stretch, new: _Stretch, shift: int) -> _Stretch:
     left, right = (old, new) if shift >= 0 else (new, old)
     shift = abs(shift)
 
-    def moved(span: Labelled) -> Labelled:
+    def moved(span: TokenSpan) -> TokenSpan:
         return span[0] + shift, span[1] + shift, span[2]
 
     events = Counter({(moved(t), tuple(map(moved, a))): n for (t, a), n in right.events.items()})
@@ -124,7 +125,7 @@ def _joined(old: _Stretch, new: _Stretch, shift: int) -> _Stretch:
 
 def _record(name: str, stretch: _Stretch) -> dict[str, Any]:
     document = TokenDocument(name)
-    with located(stretch.place):
+    with locate_errors(stretch.place):
         document.add_sentence(stretch.words)
         for trigger, arguments in stretch.events.elements():
             document.add_event(trigger, arguments)

@@ -7,13 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from ..adjustments import Rule, note
+from ..encoder.unspaced_scripts import choose_separator, join_words
 from ..errors import EAEError
-from ..records import move_into_meta
-from ..spacing import gap, joined
+from .conversion_report import Change, count_change
+from .records import move_into_meta
 
 # Token offsets with an exclusive end, and an event type or a role.
-Labelled = tuple[int, int, str]
+TokenSpan = tuple[int, int, str]
 
 
 class TokenRecord(BaseModel):
@@ -49,14 +49,14 @@ class TokenDocument:
         """Append a sentence in its own spacing, or with the usual one between its words."""
         words = {i: token.strip() for i, token in enumerate(tokens, self.count) if token.strip()}
         self.count += len(tokens)
-        note(Rule.BLANK_TOKEN, count=len(tokens) - len(words))
+        count_change(Change.BLANK_TOKEN, count=len(tokens) - len(words))
         if not words:
             return
         if text is None:
-            text = (" ".join if self.english else joined)(list(words.values()))
+            text = (" ".join if self.english else join_words)(list(words.values()))
         text = text.strip()
         if self.parts:
-            self._append(" " if self.english else gap(self.parts[-1], text))
+            self._append(" " if self.english else choose_separator(self.parts[-1], text))
         done = 0
         for position, word in words.items():
             start = text.find(word, done)
@@ -72,36 +72,40 @@ class TokenDocument:
         self._append(text)
 
     def add_event(
-        self, trigger: Labelled, arguments: Sequence[Labelled], scores: Sequence[float | None] = ()
+        self,
+        trigger: TokenSpan,
+        arguments: Sequence[TokenSpan],
+        scores: Sequence[float | None] = (),
     ) -> None:
         """Add an event. scores: If it was predicted, the trigger's and then the arguments'."""
         spans = [trigger, *arguments]
         offsets = list(map(self._offsets, spans))
-        for span, own in zip(spans, offsets, strict=True):
-            note(Rule.BLANK_SPAN, f"'{span[2]}' at token {span[0]}", count=own is None)
+        for span, at in zip(spans, offsets, strict=True):
+            count_change(Change.BLANK_SPAN, f"'{span[2]}' at token {span[0]}", count=at is None)
         scored = [{} if s is None else {"score": s} for s in scores or [None] * len(spans)]
         others = zip(arguments, offsets[1:], scored[1:], strict=True)
-        found = [{"role": span[2], **own, **score} for span, own, score in others if own]
+        found = [{"role": span[2], **at, **score} for span, at, score in others if at]
         if offsets[0] is None:
-            note(Rule.BLANK_EVENT_ARGUMENT, count=len(found))
+            count_change(Change.BLANK_EVENT_ARGUMENT, count=len(found))
         else:
             head = {"type": trigger[2], "trigger": offsets[0], **scored[0]}
             self.events.append(head | {"arguments": found})
 
-    def entities(self, spans: Iterable[Labelled]) -> list[tuple[int, int]]:
+    def entities(self, spans: Iterable[TokenSpan]) -> list[tuple[int, int]]:
         """Give the candidates that entities make, and count those that make none."""
         kept = []
         for span in spans:
             fits = 0 <= span[0] < span[1] <= self.count and self._offsets(span)
-            note(Rule.ENTITY_TYPE if fits else Rule.MISFIT_ENTITY, f"'{span[2]}'")
+            count_change(Change.ENTITY_TYPE if fits else Change.MISFIT_ENTITY, f"'{span[2]}'")
             kept += [span] if fits else []
         return self.candidates(kept)
 
-    def candidates(self, spans: Iterable[Labelled]) -> list[tuple[int, int]]:
-        """Distinct and in text order, so that they tell nothing of any role."""
-        return sorted({(own["start"], own["end"]) for own in map(self._offsets, spans) if own})
+    def candidates(self, spans: Iterable[TokenSpan]) -> list[tuple[int, int]]:
+        """Give spans as characters, distinct and sorted, so that they tell nothing of any role."""
+        return sorted({(at["start"], at["end"]) for at in map(self._offsets, spans) if at})
 
     def record(self, *, with_sentences: bool = True, annotated: bool = True) -> dict[str, Any]:
+        """Give the document as one of our records."""
         record = {
             "id": self.id,
             "text": "".join(self.parts),
@@ -115,8 +119,8 @@ class TokenDocument:
         self.parts.append(text)
         self.length += len(text)
 
-    def _offsets(self, span: Labelled) -> dict[str, int] | None:
-        """Blank tokens at a span's edges are not part of it."""
+    def _offsets(self, span: TokenSpan) -> dict[str, int] | None:
+        """Give a span's characters, without blank tokens at its edges; None if it has no other."""
         check_range(span, self.count)
         first, end = (bisect_left(self.positions, index) for index in span[:2])
         if first == end:
@@ -124,7 +128,8 @@ class TokenDocument:
         return {"start": self.tokens[first][0], "end": self.tokens[end - 1][1]}
 
 
-def check_range(span: Labelled, length: int) -> None:
+def check_range(span: TokenSpan, length: int) -> None:
+    """Refuse a span that is empty, or lies outside so many tokens."""
     start, end, label = span
     if not 0 <= start < end <= length:
         raise EAEError(
@@ -132,16 +137,17 @@ def check_range(span: Labelled, length: int) -> None:
         )
 
 
-def check_quote(tokens: Sequence[str], span: Labelled, quote: str | None) -> None:
-    """Spacing is not compared, as tokens have none."""
+def check_quote(tokens: Sequence[str], span: TokenSpan, quote: str | None) -> None:
+    """Refuse a span whose tokens differ from its quote, other than in spacing."""
     check_range(span, len(tokens))
     start, end, label = span
-    if quote and squeezed(tokens[start:end]) != squeezed([quote]):
+    if quote and remove_whitespace(tokens[start:end]) != remove_whitespace([quote]):
         raise EAEError(
             f"'{label}' at tokens [{start}, {end}) is {' '.join(tokens[start:end])!r:.60}, "
             f"not {quote!r:.60}. Offsets count tokens from 0, and ends are exclusive."
         )
 
 
-def squeezed(texts: Iterable[str]) -> str:
+def remove_whitespace(texts: Iterable[str]) -> str:
+    """Join texts, and leave out all their whitespace."""
     return "".join("".join(texts).split())

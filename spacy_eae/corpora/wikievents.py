@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..adjustments import Rule, note
 from ..errors import EAEError
-from .files import Entry, typed_lines
+from .conversion_report import Change, count_change
+from .files import Entry, read_typed_lines
 from .mentions import Mentions
 from .tokens import TokenDocument
 
@@ -17,7 +17,8 @@ class _Article(Mentions):
 
 
 def read_wikievents(path: Path) -> Iterator[Entry]:
-    return typed_lines(path, _Article, "wikievents", _record)
+    """Yield each article's record."""
+    return read_typed_lines(path, _Article, "wikievents", _record)
 
 
 def _record(article: _Article) -> dict[str, Any]:
@@ -29,6 +30,6 @@ def _record(article: _Article) -> dict[str, Any]:
         document.add_sentence([token[0] for token in tokens], text)
     entities = article.add_to(document)
     used = {a.entity_id for event in article.event_mentions or () for a in event.arguments}
-    note(Rule.IDLE_ENTITY, count=sum(id not in used for _, _, id in entities))
+    count_change(Change.IDLE_ENTITY, count=sum(id not in used for _, _, id in entities))
     record = document.record(annotated=article.event_mentions is not None)
     return article.with_meta(record, derived=("text",))

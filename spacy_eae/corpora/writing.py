@@ -1,5 +1,6 @@
 """Writing Docs as a corpus, in one of our three formats."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
@@ -7,22 +8,24 @@ from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 
-from ..adjustments import Rule, note
 from ..errors import EAEError
-from ..events import EVENTS_KEY, TRIGGERS_KEY
-from ..limits import MAX_DOCBIN_BYTES
-from ..records import CANDIDATES_KEY, RECORD_KEY, to_record
-from .atomic import atomic_write, needs_force
+from ..events.limits import MAX_DOCBIN_BYTES
+from ..events.storage import EVENTS_KEY, RECORD_KEY, TRIGGERS_KEY
+from ..events.stored import get_stored_events
+from .atomic import atomic_write, refuse_without_force
 from .brat.documents import is_collection
 from .brat.writer import write_brat
+from .conversion_report import Change, count_change
 from .docbin import is_too_large
-from .files import json_line
+from .files import encode_line
+from .records import CANDIDATES_KEY, to_record
 
 ENDINGS = {"spacy": ".spacy", "jsonl": ".jsonl", "brat": ""}
 _SPACY_ONLY = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB")
 
 
-def output_format(path: Path) -> str:
+def choose_corpus_format(path: Path) -> str:
+    """Name the format of a corpus file by its ending."""
     if path.suffix.lower() not in (".spacy", ".jsonl"):
         raise EAEError(
             f"{path}: the output's name must end in .spacy or .jsonl. For a folder, pass "
@@ -31,7 +34,7 @@ def output_format(path: Path) -> str:
     return path.suffix.lower()[1:]
 
 
-def corpus_output(path: Path, format: str, force: bool) -> AbstractContextManager[Path]:
+def open_corpus_output(path: Path, format: str, force: bool) -> AbstractContextManager[Path]:
     """Give the path to write a corpus to, as `atomic_write` does."""
     return atomic_write(path, partial(guard_corpus, force=force), folder=format == "brat")
 
@@ -42,11 +45,11 @@ def guard_corpus(path: Path, force: bool) -> None:
         advice = "Pass --force to replace it, or name" if is_collection(path) else "Name"
         raise EAEError(f"{path} exists, and may hold corrections. {advice} a new or empty folder.")
     if not force:
-        needs_force(path)
+        refuse_without_force(path)
 
 
 def write_corpus(docs: Iterable[Doc], path: Path, format: str) -> None:
-    """Write Docs to a path that `corpus_output` gave."""
+    """Write Docs to a path that `open_corpus_output` gave."""
     if format == "spacy":
         DocBin(docs=docs, store_user_data=True).to_disk(path)
         if is_too_large(path):
@@ -58,7 +61,7 @@ def write_corpus(docs: Iterable[Doc], path: Path, format: str) -> None:
         write_brat(_records(docs), path)
     else:
         with path.open("wb") as file:
-            file.writelines(map(json_line, _records(docs)))
+            file.writelines(map(encode_line, _records(docs)))
 
 
 def _records(docs: Iterable[Doc]) -> Iterator[dict]:
@@ -69,5 +72,25 @@ def _records(docs: Iterable[Doc]) -> Iterator[dict]:
             held |= {EVENTS_KEY, TRIGGERS_KEY}
         annotated = len(doc) > 0 and any(map(doc.has_annotation, _SPACY_ONLY))
         if annotated or doc.cats or doc.user_data or doc.spans.keys() - held:
-            note(Rule.DOC_ONLY, f"document {number}")
+            count_change(Change.DOC_ONLY, f"document {number}")
         yield to_record(doc)
+
+
+def choose_target_format(output: Path, to: str | None, is_split: bool) -> str:
+    """Name the format that `convert` writes, by its output's name and its flags."""
+    if is_split or to == "brat":
+        if output.suffix.lower() in (".spacy", ".jsonl"):
+            raise EAEError(f"{output}: with --split or --to brat, OUT is a folder. Name one.")
+        return to or "spacy"
+    if to not in (None, choose_corpus_format(output)):
+        raise EAEError(f"{output}: its ending contradicts --to {to}")
+    return choose_corpus_format(output)
+
+
+def count_docs(docs: Iterable[Doc], counts: Counter[str]) -> Iterator[Doc]:
+    """Yield the Docs, and add their documents, events and arguments to `counts`."""
+    for doc in docs:
+        events = get_stored_events(doc) or []
+        arguments = sum(len(event.arguments) for event in events)
+        counts.update(documents=1, events=len(events), arguments=arguments)
+        yield doc

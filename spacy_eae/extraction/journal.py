@@ -9,20 +9,21 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..corpora.files import json_line, parsed_line
-from ..errors import EAEError, located
+from ..corpora.files import encode_line, parse_line
+from ..errors import EAEError, locate_errors
+from ..migrations import Format
 
-FORMAT = 1
+JOURNAL_FORMAT = Format("it")
 
 
 class Journal(NamedTuple):
-    """The settings that an output was begun with, and the checksums of the input that it has."""
+    """A journal has the settings that an output was begun with, and checksums of its input."""
 
     settings: dict[str, Any]
     checksums: set[bytes]
 
 
-def checksum(value: Any) -> bytes:
+def compute_checksum(value: Any) -> bytes:
     """Give a line that tells JSON values apart, whatever the order of their keys."""
     text = json.dumps(value, sort_keys=True)
     return hashlib.blake2b(text.encode(), digest_size=16).hexdigest().encode() + b"\n"
@@ -31,7 +32,7 @@ def checksum(value: Any) -> bytes:
 def write_journal(path: Path, settings: Mapping[str, Any], checksums: Iterable[bytes] = ()) -> None:
     """Write a journal, to which more checksums can then be appended."""
     with path.open("wb") as file:
-        file.write(json_line({"format": FORMAT, "settings": settings}))
+        file.write(encode_line(JOURNAL_FORMAT.stamp({"settings": settings})))
         file.writelines(checksums)
 
 
@@ -39,12 +40,12 @@ def read_journal(path: Path) -> Journal | None:
     """Read a journal, or give None if there is none."""
     if not path.exists():
         return None
-    with path.open("rb") as file, located(path):
-        head = parsed_line(file.readline())
-        known = isinstance(head, dict) and head.get("format") == FORMAT
-        if not known or not isinstance(head.get("settings"), dict):
-            raise EAEError("it is damaged, or a later release wrote it. Upgrade spacy-eae.")
-        return Journal(head["settings"], set(file))
+    with path.open("rb") as file, locate_errors(path):
+        head = parse_line(file.readline())
+        settings = JOURNAL_FORMAT.upgrade(head).get("settings") if isinstance(head, dict) else None
+        if not isinstance(settings, dict):
+            raise EAEError("it is damaged")
+        return Journal(settings, set(file))
 
 
 def check_settings(earlier: Mapping[str, Any], now: Mapping[str, Any], output: Path) -> None:

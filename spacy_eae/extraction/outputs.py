@@ -1,25 +1,24 @@
-"""The forms of extracted records: JSON Lines, a DocBin or CSV."""
+"""Where extracted records go: a DocBin, or a JSON Lines file or shards, which can be resumed."""
 
-import csv
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from spacy.tokens import DocBin
 
-from ..corpora.atomic import check_ending
+from ..corpora.atomic import check_ending, check_output, has_content, resolve_links
 from ..corpora.docbin import is_too_large
-from ..corpora.files import json_line
-from ..errors import warn
-from .sources import STANDARD_STREAM
+from ..corpora.files import encode_line
+from ..corpora.sources import STANDARD_STREAM
+from ..errors import EAEError, warn
 from .worker import Outcome
 
-EVENT_COLUMNS = ("event", "type", "trigger", "trigger_start", "trigger_end", "trigger_score")
-ARGUMENT_COLUMNS = ("role", "argument", "start", "end", "score")
+DOCUMENTS_PER_SHARD = 1000
 
 
-def output_format(path: Path) -> str:
+def choose_output_format(path: Path) -> str:
+    """Give an output's ending, which must be one that `extract` writes."""
     if path == STANDARD_STREAM:
         return ".jsonl"
     check_ending(path, ".jsonl", ".spacy", ".csv")
@@ -30,7 +29,7 @@ def write_lines(outcomes: Iterable[Outcome], file: BinaryIO) -> None:
     """Write each record as it comes, so that a kill loses none that is done."""
     for outcome in outcomes:
         if outcome.error is None:
-            file.write(json_line(outcome.record))
+            file.write(encode_line(outcome.record))
             file.flush()
 
 
@@ -46,30 +45,46 @@ def write_docbin(outcomes: Iterable[Outcome], path: Path) -> None:
         warn("The output is past the size of .spacy file that we read. spaCy's DocBin opens it.")
 
 
-def write_csv(outcomes: Iterable[Outcome], path: Path) -> None:
-    """Write a row for each argument."""
-    # Excel takes a file for UTF-8 only if it has a BOM.
-    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerow(("document", "id", *EVENT_COLUMNS, *ARGUMENT_COLUMNS))
-        for number, outcome in enumerate(outcomes, 1):
-            if outcome.error is None:
-                writer.writerows(map(_as_text, (number, *row)) for row in _rows(outcome.record))
+class LinesFile:
+    """This output is one JSON Lines file, with its journal beside it."""
+
+    def __init__(self, path: Path) -> None:
+        check_output(path, None)
+        self.path = path
+        self.locked = real = resolve_links(path)
+        self.folder, self.journal = real.parent, real.with_name(f".{real.name}.resume")
+
+    def files(self) -> list[Path]:
+        """List the files that hold records."""
+        return [self.locked] if has_content(self.locked) else []
+
+    def append(self, outcomes: Iterable[Outcome], folder: Path) -> None:
+        """Add records to the output as it lies in `folder`: its own, or a temporary one."""
+        with (folder / self.locked.name).open("ab") as file:
+            write_lines(outcomes, file)
 
 
-def _rows(record: dict[str, Any]) -> Iterator[list[Any]]:
-    """A row for each argument, and one for an event that has none."""
-    for number, event in enumerate(record["events"], 1):
-        trigger = [event["trigger"][key] for key in ("text", "start", "end")]
-        head = [record.get("id"), number, event["type"], *trigger, event.get("score")]
-        for argument in event["arguments"] or [{}]:
-            yield head + [argument.get(key) for key in ("role", "text", "start", "end", "score")]
+class Shards:
+    """This output is a folder of numbered JSON Lines files, with its journal inside."""
+
+    def __init__(self, path: Path) -> None:
+        if path == STANDARD_STREAM or path.is_file() or path.suffix.lower() in (".csv", ".spacy"):
+            raise EAEError(f"{path}: --ray writes a folder of .jsonl shards. Name a folder.")
+        self.path = self.folder = path
+        self.locked = self.journal = path / ".resume"
+
+    def files(self) -> list[Path]:
+        """List the files that hold records."""
+        return sorted(self.path.glob("part-*.jsonl"))
+
+    def append(self, outcomes: Iterable[Outcome], folder: Path) -> None:
+        """Add shards after those in `folder`: the output's own, or a temporary one."""
+        taken = {path.name for path in folder.iterdir()}
+        names = (name for number in count() if (name := f"part-{number:05}.jsonl") not in taken)
+        good = (outcome for outcome in outcomes if outcome.error is None)
+        for first in good:
+            with (folder / next(names)).open("xb") as file:
+                write_lines(chain([first], islice(good, DOCUMENTS_PER_SHARD - 1)), file)
 
 
-def _as_text(cell: Any) -> Any:
-    """Put an apostrophe before what a spreadsheet would run as a formula."""
-    if not isinstance(cell, str):
-        return cell
-    plain = unicodedata.normalize("NFKC", cell)
-    risky = plain.startswith(("\t", "\r")) or plain.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
+Target = LinesFile | Shards

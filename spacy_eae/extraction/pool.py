@@ -15,16 +15,16 @@ from functools import cache, partial
 
 import torch
 
+from ..corpora.sources import Item
 from ..errors import EAEError, show_plain_warnings
-from .sources import Item
 from .worker import Job, Outcome, Worker
 
 Runner = Callable[[Iterable[list[Item]]], Iterator[list[Outcome]]]
 
 
 @contextmanager
-def workers(job: Job, processes: int) -> Iterator[Runner]:
-    """The pipeline is loaded on entering, so that its errors come before any output is touched."""
+def start_workers(job: Job, processes: int) -> Iterator[Runner]:
+    """Give a runner whose pipeline is loaded, so that its errors come before any output."""
     if processes == 1:
         yield partial(map, Worker(job))
         return
@@ -61,7 +61,7 @@ def _start(threads: int) -> None:
 
 
 def _end_with_parent() -> None:
-    """A pool's workers would wait for ever after their parent is killed."""
+    """End this worker when its parent is killed, or it would wait for ever."""
     if (parent := multiprocessing.parent_process()) is not None:
         parent.join()
         os._exit(1)

@@ -18,8 +18,8 @@ import ray
 import torch
 from spacy.util import minibatch
 
+from ..corpora.sources import Item
 from ..errors import EAEError, show_plain_warnings
-from .sources import Item
 from .worker import Job, Outcome, Worker
 
 # A worker holds about 2 GB, and most machines have at least that for two cores.
@@ -31,10 +31,13 @@ MAX_BATCHES_PER_BLOCK = 16
 def run_on_ray(
     job: Job, workers: int | None, batches: Iterable[list[Item]]
 ) -> Iterator[list[Outcome]]:
-    """workers: By default, as many as the cluster has cores for, or GPUs if the job uses those."""
+    """Yield each batch's outcomes, in order.
+
+    workers: By default, as many as the cluster has cores for, or GPUs if the job uses those.
+    """
     # Ray's object store spills to disk, so this does not hold the input in memory.
     rows = minibatch(map(json.dumps, batches), _block_sizes())
-    blocks = [ray.put(pyarrow.table({"json": own})) for own in rows]
+    blocks = [ray.put(pyarrow.table({"json": block})) for block in rows]
     gpus = int(job.gpu_id >= 0)
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
     workers, cores = share_out(nodes, workers, len(blocks), bool(gpus))
@@ -64,7 +67,7 @@ def run_on_ray(
 def share_out(
     nodes: list[dict[str, float]], wanted: int | None, batches: int, on_gpus: bool
 ) -> tuple[int, int]:
-    """The number of workers, and the most cores that each can have without sharing any."""
+    """Choose the number of workers, and the most cores that each can have without sharing any."""
 
     def room(cores: int) -> int:
         fits = [(int(node.get("CPU", 0)) // cores, int(node.get("GPU", 0))) for node in nodes]
@@ -83,7 +86,7 @@ def share_out(
 
 
 def _block_sizes() -> Iterator[int]:
-    """Small blocks spread a small input over all workers, but each takes Ray 6 ms to set up."""
+    """Start with small blocks, which spread a small input, though each takes Ray 6 ms."""
     return (min(MAX_BATCHES_PER_BLOCK, 1 + number // 100) for number in count())
 
 
@@ -96,6 +99,8 @@ def _configure(context: Any) -> None:
 
 
 class RayWorker:
+    """This worker takes and gives batches as JSON, and an error as a JSON string."""
+
     def __init__(self, job: Job, cores: int) -> None:
         torch.set_num_threads(cores)
         show_plain_warnings()

@@ -1,7 +1,6 @@
 """Joining a Ray cluster, or starting a private one on this machine."""
 
 import logging
-import os
 import secrets
 import site
 import socket
@@ -10,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from unittest.mock import patch
 
 from ..errors import EAEError
+from ..process import set_environment
 
 LOCAL = "local"
 SECONDS_TO_CONNECT = 10
@@ -21,6 +20,7 @@ HOME_VARIABLES = ("HOME", "USERPROFILE")
 
 
 def check_ray(address: str) -> None:
+    """Refuse to go on without Ray Data, or with an address that it cannot use."""
     if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
         raise EAEError('--ray needs Ray Data. In the spacy-eae checkout, run: pip install ".[ray]"')
     if "://" in address:
@@ -31,19 +31,20 @@ def check_ray(address: str) -> None:
 
 
 @contextmanager
-def ray_session(address: str) -> Iterator[None]:
+def open_ray_session(address: str) -> Iterator[None]:
+    """Join the cluster at an address for the block, or start a private one for "local"."""
     options = {}
     with ExitStack() as stack:
         if address == LOCAL:
             workers = {"env_vars": dict.fromkeys(HOME_VARIABLES, str(Path.home()))}
             options = {"include_dashboard": False, "runtime_env": workers}
             home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            stack.enter_context(patch.dict(os.environ, private_environment(home)))
+            stack.enter_context(set_environment(make_private_environment(home)))
         # Not before, since Ray reads the environment as it is imported.
         import ray
 
         try:
-            _knock(address)
+            _check_reachable(address)
             ray.init(address, logging_level=logging.ERROR, **options)
         except (OSError, OverflowError, ValueError, ray.exceptions.RayError) as error:
             raise EAEError(f"Cannot use Ray at '{address}': {error}") from None
@@ -51,15 +52,15 @@ def ray_session(address: str) -> Iterator[None]:
         yield
 
 
-def _knock(address: str) -> None:
-    """Ray would go on trying a wrong address for minutes."""
+def _check_reachable(address: str) -> None:
+    """Try an address once, where Ray would go on trying a wrong one for minutes."""
     host, _, port = address.rpartition(":")
     if host:
         socket.create_connection((host.strip("[]"), int(port)), SECONDS_TO_CONNECT).close()
 
 
-def private_environment(home: Path) -> dict[str, str]:
-    """Variables for a Ray that listens on loopback only, wants a token, and calls no other host."""
+def make_private_environment(home: Path) -> dict[str, str]:
+    """Give variables for a Ray that listens on loopback, wants a token, and calls no other host."""
     # Even with usage statistics off, Ray asks the clouds' metadata servers unless it has this file.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     return {

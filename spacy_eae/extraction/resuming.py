@@ -8,21 +8,21 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from ..corpora.files import parsed_line
-from ..errors import EAEError, located
-from .journal import checksum
-from .sources import Item
+from ..corpora.files import parse_line
+from ..corpora.sources import Item
+from ..errors import EAEError, locate_errors
+from .journal import compute_checksum
 
 
 class Remainder(NamedTuple):
-    """The items to do, the checksums of those that are done, and each file's bytes that stay."""
+    """A remainder is the items to do, the checksums of the rest, and each file's bytes to keep."""
 
     items: Iterator[Item]
     done: list[bytes]
     kept_bytes: dict[Path, int]
 
 
-def remainder(
+def find_remainder(
     items: Iterator[Item], output: Path, files: Sequence[Path], known: set[bytes] | None
 ) -> Remainder:
     """Skip the items that the output's files hold. If they hold others, it is not this run's.
@@ -51,17 +51,17 @@ def remainder(
                 f"({total - len(done)}; the first is {first}), so it cannot be resumed. Give the "
                 "same input as before, or another output."
             )
-        key, own = _key(item.record), checksum(item.record)
-        if unmatched[key] > 0 and (known is None or own in known):
+        key, checksum = _key(item.record), compute_checksum(item.record)
+        if unmatched[key] > 0 and (known is None or checksum in known):
             unmatched[key] -= 1
-            done.append(own)
+            done.append(checksum)
         else:
             print(json.dumps(item), file=passed_over)
     return Remainder(chain(_read_back(passed_over), items), done, kept_bytes)
 
 
 def _written(path: Path) -> Iterator[tuple[str, bytes, int]]:
-    """Each whole record's place and key, and the file's size up to its end."""
+    """Yield each whole record's place and key, and the file's size up to its end."""
     size = 0
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
@@ -69,8 +69,8 @@ def _written(path: Path) -> Iterator[tuple[str, bytes, int]]:
             if not line.strip():
                 continue
             try:
-                with located(place := f"{path.name}, line {number}"):
-                    record = parsed_line(line)
+                with locate_errors(place := f"{path.name}, line {number}"):
+                    record = parse_line(line)
             except EAEError:
                 # Anything else is not what a kill leaves: a last line that was cut off.
                 if b"\n" in line or b"\r" in line:
@@ -80,7 +80,9 @@ def _written(path: Path) -> Iterator[tuple[str, bytes, int]]:
 
 
 def _key(record: Any) -> bytes:
-    return checksum([record.get("id"), record.get("text")] if isinstance(record, dict) else None)
+    return compute_checksum(
+        [record.get("id"), record.get("text")] if isinstance(record, dict) else None
+    )
 
 
 def _read_back(file: IO[str]) -> Iterator[Item]:

@@ -18,27 +18,27 @@ from ..corpora.atomic import (
     atomic_write,
     has_content,
     lock_output,
+    make_scratch_folder,
     move_into_place,
-    needs_force,
-    scratch_folder,
-    staged,
+    refuse_without_force,
+    stage_replacement,
 )
+from ..corpora.sources import STANDARD_STREAM, Item, read_items
+from ..corpora.table import write_csv
 from ..errors import EAEError
-from ..pipelines import pipeline_folder
-from .journal import check_settings, checksum, read_journal, write_journal
-from .outputs import output_format, write_csv, write_docbin, write_lines
-from .pool import Runner, workers
-from .ray_session import check_ray, ray_session
-from .resuming import remainder
-from .settings import run_settings
-from .sources import STANDARD_STREAM, Item, read_items
-from .targets import LinesFile, Shards, Target
+from ..loading.pipeline import find_pipeline_folder
+from .journal import check_settings, compute_checksum, read_journal, write_journal
+from .outputs import LinesFile, Shards, Target, choose_output_format, write_docbin, write_lines
+from .pool import Runner, start_workers
+from .ray_session import check_ray, open_ray_session
+from .resuming import find_remainder
+from .settings import collect_run_settings
 from .worker import Job, Outcome
 
 
 @dataclass
 class Extraction:
-    """A run over one source.
+    """An extraction is a run over one source.
 
     ray: The address of the Ray to run on, or None to run here.
     resume: Continue an output. On Ray that is the default.
@@ -60,7 +60,7 @@ class Extraction:
         if self.ray is not None:
             check_ray(self.ray)
             return self._write_resumable(Shards(output))
-        ending = output_format(output)
+        ending = choose_output_format(output)
         if ending == ".jsonl" and output != STANDARD_STREAM:
             return self._write_resumable(LinesFile(output))
         if self.resume:
@@ -74,15 +74,18 @@ class Extraction:
         if output == STANDARD_STREAM:
             with self._outcomes(items) as outcomes:
                 return write_lines(outcomes, sys.stdout.buffer)
-        with atomic_write(output, None if self.force else needs_force) as temporary:
+        with atomic_write(output, None if self.force else refuse_without_force) as temporary:
             with self._outcomes(items) as outcomes:
-                (write_csv if ending == ".csv" else write_docbin)(outcomes, temporary)
+                if ending == ".csv":
+                    write_csv((outcome.record for outcome in outcomes), temporary)
+                else:
+                    write_docbin(outcomes, temporary)
             if has_content(output):
                 self._require_success(output)
 
     @cached_property
     def _settings(self) -> dict[str, Any]:
-        return run_settings(self.job)
+        return collect_run_settings(self.job)
 
     def _write_resumable(self, target: Target) -> None:
         with lock_output(target.locked, target.path):
@@ -100,7 +103,7 @@ class Extraction:
                 )
 
     def _begin(self, target: Target, items: Iterator[Item]) -> None:
-        """A new output grows in its place, so that a kill loses nothing."""
+        """Write a new output in its place, so that a kill loses nothing."""
         existed = target.path.exists()
         try:
             self._add(target, items, target.folder)
@@ -125,7 +128,7 @@ class Extraction:
                     f"Choose --resume to continue {target.path}, or --force to replace it."
                 )
             check_settings(journal.settings, self._settings, target.path)
-        left = remainder(items, target.path, target.files(), journal and journal.checksums)
+        left = find_remainder(items, target.path, target.files(), journal and journal.checksums)
         self.counts["resumed"] = len(left.done)
         for path, size in left.kept_bytes.items():
             _end_after_whole_line(path, size)
@@ -133,7 +136,7 @@ class Extraction:
 
     def _replace(self, target: Target, items: Iterator[Item]) -> None:
         old = target.files()
-        with scratch_folder(target.locked) as scratch:
+        with make_scratch_folder(target.locked) as scratch:
             self._add(target, items, scratch)
             self._require_success(target.path)
             # The journal goes first and comes last, so it never describes another run's files.
@@ -152,23 +155,23 @@ class Extraction:
         waiting: deque[bytes] = deque()
 
         def noted(item: Item) -> Item:
-            waiting.append(checksum(item.record))
+            waiting.append(compute_checksum(item.record))
             return item
 
         def journaled(file: BinaryIO, outcome: Outcome) -> Outcome:
-            own = waiting.popleft()
+            checksum = waiting.popleft()
             if outcome.error is None:
-                file.write(own)
+                file.write(checksum)
             return outcome
 
         with self._outcomes(map(noted, items)) as outcomes:
-            with staged(journal := folder / target.journal.name) as temporary:
+            with stage_replacement(journal := folder / target.journal.name) as temporary:
                 write_journal(temporary, self._settings, done)
             with journal.open("ab", buffering=0) as file:
                 target.append(map(partial(journaled, file), outcomes), folder)
 
     def _require_success(self, output: Path) -> None:
-        """An output is not given up for nothing, or for the start of an input."""
+        """Refuse to give up an output for nothing, or for the start of an input."""
         if self.counts["broken"] or not self.counts["documents"]:
             cause = "the input breaks off" if self.counts["broken"] else "no document was read"
             raise EAEError(f"{output} is left as it was, since {cause}.")
@@ -187,17 +190,17 @@ class Extraction:
             items = chain([first], items)
         with self._runner() as run:
             batches = run(minibatch(map(noted, items), self.batch_size))
-            yield _reported(chain.from_iterable(batches), self.counts)
+            yield _report_progress(chain.from_iterable(batches), self.counts)
 
     def _runner(self) -> AbstractContextManager[Runner]:
         if self.ray is None:
-            return workers(self.job, self.processes or 1)
+            return start_workers(self.job, self.processes or 1)
         return _ray_workers(_with_absolute_paths(self.job), self.processes, self.ray)
 
 
 @contextmanager
 def _ray_workers(job: Job, processes: int | None, address: str) -> Iterator[Runner]:
-    with ray_session(address):
+    with open_ray_session(address):
         from .ray_pool import run_on_ray
 
         yield partial(run_on_ray, job, processes)
@@ -212,13 +215,13 @@ def _end_after_whole_line(path: Path, size: int) -> None:
 
 
 def _with_absolute_paths(job: Job) -> Job:
-    """A cluster's workers do not start in our folder."""
-    if pipeline_folder(job.pipeline) == Path(job.pipeline):
+    """Make the job's paths absolute, since a cluster's workers do not start in our folder."""
+    if find_pipeline_folder(job.pipeline) == Path(job.pipeline):
         job = replace(job, pipeline=os.path.abspath(job.pipeline))
     return replace(job, encoder=job.encoder and job.encoder.expanduser().absolute())
 
 
-def _reported(outcomes: Iterable[Outcome], counts: Counter[str]) -> Iterator[Outcome]:
+def _report_progress(outcomes: Iterable[Outcome], counts: Counter[str]) -> Iterator[Outcome]:
     # A log file gets a line now and then, and a terminal a live count.
     interval = 0.2 if sys.stderr.isatty() else 30
     for outcome in tqdm(

@@ -5,21 +5,27 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from ..errors import EAEError, PipelineError, internal_error, located
-from ..events import stored_events
-from ..gpu import use_gpu
-from ..inputs import answer
-from ..pipelines import extractors, load_pipeline, trigger_finders
-from ..records import from_record, to_record
-from ..startup import loading_for_good
-from .sources import Item
+from ..corpora.records import from_record, to_record
+from ..corpora.sources import Item
+from ..errors import EAEError, PipelineError, describe_internal_error, locate_errors
+from ..events.inputs import run_with_fixed_triggers
+from ..events.stored import get_stored_events
+from ..loading.pipeline import (
+    find_extractors,
+    find_trigger_writers,
+    load_pipeline,
+    override_setting,
+    use_gpu,
+)
+from ..process import gc_frozen
 
 
 @dataclass(frozen=True)
 class Job:
+    """A job names a pipeline, and the flags of `extract` that change what it gives."""
+
     pipeline: str
     encoder: Path | None = None
     threshold: float | None = None
@@ -31,7 +37,7 @@ class Job:
 
 
 class Outcome(NamedTuple):
-    """A record with its events, and a DocBin of its Doc if the job keeps those; or an error."""
+    """An outcome is a record with its events, and its DocBin if the job keeps one; or an error."""
 
     record: Any = None
     doc_bin: bytes = b""
@@ -39,17 +45,19 @@ class Outcome(NamedTuple):
 
 
 class Worker:
+    """A worker loads a job's pipeline once, and runs batches through it."""
+
     def __init__(self, job: Job) -> None:
         use_gpu(job.gpu_id)
         self.keep_docs = job.keep_docs
-        with loading_for_good():
+        with gc_frozen():
             self.nlp = nlp = load_pipeline(job.pipeline, job.encoder, float32=job.float32)
-        if not extractors(nlp):
+        if not find_extractors(nlp):
             raise EAEError(f"The pipeline '{job.pipeline}' has no component that writes events.")
-        _overrule(nlp, extractors(nlp), "threshold", job.threshold, "--threshold")
-        _overrule(nlp, extractors(nlp), "explain", job.explain or None, "--explain")
-        finders = trigger_finders(nlp)
-        _overrule(nlp, finders, "threshold", job.trigger_threshold, "--trigger-threshold")
+        override_setting(nlp, find_extractors(nlp), "threshold", job.threshold, "--threshold")
+        override_setting(nlp, find_extractors(nlp), "explain", job.explain or None, "--explain")
+        finders = find_trigger_writers(nlp)
+        override_setting(nlp, finders, "threshold", job.trigger_threshold, "--trigger-threshold")
         self.for_given_triggers = [name for name in nlp.pipe_names if name not in finders]
 
     def __call__(self, items: Sequence[Item]) -> list[Outcome]:
@@ -63,7 +71,7 @@ class Worker:
         except Exception as error:
             # As text, since a traceback does not cross processes.
             during = f" in the batch that begins with {items[0].place}" if items else ""
-            raise PipelineError(internal_error(error, during)) from None
+            raise PipelineError(describe_internal_error(error, during)) from None
 
     def _outcomes(self, items: Sequence[Item]) -> list[Outcome]:
         docs: dict[int, Doc] = {}
@@ -87,30 +95,20 @@ class Worker:
     def _doc(self, item: Item) -> Doc:
         if item.error is not None:
             raise EAEError(item.error)
-        with located(item.place):
+        with locate_errors(item.place):
             return from_record(self.nlp, item.record)
 
     def _annotated(self, docs: dict[int, Doc]) -> dict[int, Doc]:
-        raw = [i for i, doc in docs.items() if stored_events(doc) is None]
-        given = [i for i, doc in docs.items() if stored_events(doc) is not None]
+        raw = [i for i, doc in docs.items() if get_stored_events(doc) is None]
+        given = [i for i, doc in docs.items() if get_stored_events(doc) is not None]
         done = list(self.nlp.pipe([docs[i] for i in raw]))
-        done += answer(self.nlp, self.for_given_triggers, [docs[i] for i in given])
+        done += run_with_fixed_triggers(self.nlp, self.for_given_triggers, [docs[i] for i in given])
         return dict(zip(raw + given, done, strict=True))
 
     def _outcome(self, doc: Doc) -> Outcome:
-        if stored_events(doc) is None:
+        if get_stored_events(doc) is None:
             raise EAEError(
                 "it has no 'events' to give the triggers, and the pipeline finds none. Put an "
                 "event_trigger_detector or a span_ruler before its extractor."
             )
         return Outcome(to_record(doc), DocBin(docs=[doc]).to_bytes() if self.keep_docs else b"")
-
-
-def _overrule(nlp: Language, names: Sequence[str], setting: str, value: object, flag: str) -> None:
-    if value is None:
-        return
-    pipes = [nlp.get_pipe(name) for name in names if hasattr(nlp.get_pipe(name), setting)]
-    if not pipes:
-        raise EAEError(f"No component of this pipeline takes {flag}.")
-    for pipe in pipes:
-        setattr(pipe, setting, value)

@@ -12,17 +12,17 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..corpora import read
+from ..components.hmp.component import HmpArgumentExtractor
+from ..components.hmp.vectors import ArgumentVector, encode_arguments, get_prototypes
+from ..corpora.reading import read
 from ..errors import EAEError
-from ..events import StoredEvent, stored_events
-from ..pipeline.hmp import HmpArgumentExtractor
-from ..pipeline.hmp_vectors import ArgumentVector, argument_vectors, prototypes_of
+from ..events.stored import StoredEvent, get_stored_events
 
 ROLES_SHOWN = 5
 
 
 class Cluster(NamedTuple):
-    """A prototype's arguments: those of its role that lie nearer to it than to its siblings.
+    """A cluster is the arguments of a role that lie nearer to one prototype than to its others.
 
     sibling: Its largest cosine to another prototype of the role, if there is one.
     texts: The distinct texts of its arguments, nearest first.
@@ -35,7 +35,7 @@ class Cluster(NamedTuple):
 
 @dataclass(frozen=True)
 class Survey:
-    """The chosen roles, the one that was asked for or else the most frequent first.
+    """A survey holds some roles, first the one that was asked for or else the most frequent.
 
     unread: How many of their arguments the model does not read as words of a window.
     """
@@ -46,15 +46,19 @@ class Survey:
     unread: int
 
     def similarities(self, role: str) -> numpy.ndarray:
-        """(arguments, prototypes) cosines."""
-        own = self.prototypes[role]
-        return numpy.reshape([a.vector for a in self.arguments[role]], (-1, own.shape[1])) @ own.T
+        """Compute the cosines of a role, (arguments, prototypes)."""
+        vectors = self.prototypes[role]
+        return (
+            numpy.reshape([a.vector for a in self.arguments[role]], (-1, vectors.shape[1]))
+            @ vectors.T
+        )
 
     def clusters(self, role: str) -> list[Cluster]:
-        similar, own = self.similarities(role), self.prototypes[role]
+        """Find the cluster of each prototype of a role."""
+        similar, vectors = self.similarities(role), self.prototypes[role]
         nearest = similar.argmax(1)
         clusters = []
-        for m, cosines in enumerate(own @ own.T):
+        for m, cosines in enumerate(vectors @ vectors.T):
             members = [i for i in numpy.argsort(-similar[:, m]) if nearest[i] == m]
             texts = dict.fromkeys(self.arguments[role][i].text for i in members)
             sibling = max(numpy.delete(cosines, m).tolist(), default=None)
@@ -62,22 +66,26 @@ class Survey:
         return clusters
 
 
-def survey(
+def survey_prototypes(
     nlp: Language, corpus: Path, event_type: str | None, role: str | None, limit: int
 ) -> Survey:
-    """limit: The most events to read, from the corpus's start."""
+    """Encode a corpus's arguments of its most frequent roles.
+
+    event_type, role: Read only this type, and list this role first.
+    limit: The most events to read, from the corpus's start.
+    """
     pipe = next((p for _, p in nlp.pipeline if isinstance(p, HmpArgumentExtractor)), None)
     if pipe is None:
         raise EAEError("Only hmp_argument_extractor has prototypes, and this pipeline lacks it.")
-    prototypes = prototypes_of(pipe)
-    event_type = event_type and _spelled(event_type, pipe.labels, "event type")
+    prototypes = get_prototypes(pipe)
+    event_type = event_type and _match_name(event_type, pipe.labels, "event type")
     types = [event_type] if event_type else pipe.labels
-    known = {name for own in types for name in pipe.label_data[own]["roles"]}
-    role = role and _spelled(role, known, f"role in '{event_type}'" if event_type else "role")
+    known = {name for item in types for name in pipe.label_data[item]["roles"]}
+    role = role and _match_name(role, known, f"role in '{event_type}'" if event_type else "role")
     wanted = (
         (doc, event)
         for doc in read(corpus, nlp)
-        for event in stored_events(doc) or ()
+        for event in get_stored_events(doc) or ()
         if event.trigger.label in types and any(a.label in known for a in event.arguments)
     )
     found = list(islice(wanted, limit))
@@ -90,19 +98,19 @@ def survey(
         raise EAEError(f"{corpus}: found no {role or 'argument'} in an event of {kind}. {remedy}")
     ranked = dict.fromkeys([*([role] if role else []), *(r for r, _ in frequent.most_common())])
     arguments: dict[str, list[ArgumentVector]] = {r: [] for r in islice(ranked, ROLES_SHOWN)}
-    for argument in argument_vectors(pipe, _by_doc(found)):
+    for argument in encode_arguments(pipe, _by_doc(found)):
         if argument.role in arguments:
             arguments[argument.role].append(argument)
-    unread = sum(frequent[name] - len(own) for name, own in arguments.items())
+    unread = sum(frequent[name] - len(item) for name, item in arguments.items())
     return Survey({name: prototypes[name] for name in arguments}, arguments, len(found), unread)
 
 
 def _by_doc(found: Iterable[tuple[Doc, StoredEvent]]) -> list[tuple[Doc, list[StoredEvent]]]:
-    return [(doc, [e for _, e in own]) for doc, own in groupby(found, key=lambda pair: pair[0])]
+    return [(doc, [e for _, e in pairs]) for doc, pairs in groupby(found, key=lambda pair: pair[0])]
 
 
-def _spelled(typed: str, names: Iterable[str], kind: str) -> str:
-    """The model's name for what was typed in any letter case."""
+def _match_name(typed: str, names: Iterable[str], kind: str) -> str:
+    """Find the model's name for what was typed in any letter case."""
     names = sorted(names)
     alike = [name for name in names if name.casefold() == typed.casefold()]
     if typed in alike or len(alike) == 1:

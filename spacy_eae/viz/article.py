@@ -8,17 +8,18 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..anchors import covering_span
-from ..events import Mention, StoredEvent, stored_events, stored_triggers
-from ..records import passed_through
-from ..scoring import paired_events
+from ..corpora.records import get_id_and_meta
+from ..events.spans import find_covering_span
+from ..events.stored import Mention, StoredEvent, get_stored_events
+from ..events.triggers import get_stored_triggers
+from ..scoring.arguments import pair_events
 
 HIT, MISS, FALSE_ALARM = "hit", "miss", "false-alarm"
 
 
 @dataclass
 class Mark:
-    """A trigger, an argument or a word of an explanation. It has a verdict only beside gold."""
+    """A mark is a trigger, an argument or a word of an explanation, with a verdict beside gold."""
 
     start: int
     end: int
@@ -30,26 +31,30 @@ class Mark:
 
 
 @dataclass
-class Row:
+class EventRow:
+    """A row is an event in the page's table."""
+
     trigger: Mark
     arguments: list[Mark]
 
 
 @dataclass
 class Run:
-    """Plain text, or one trigger or several that overlap, with the numbers of their rows."""
+    """A run is plain text, or one trigger or several that overlap, with their rows' numbers."""
 
     segments: list[str]
     rows: list[int]
 
 
 class Article:
+    """An article is what the page's template reads of a Doc, and of its gold if there is any."""
+
     def __init__(self, doc: Doc, gold: Doc | None) -> None:
-        self.id = passed_through(doc).get("id")
+        self.id = get_id_and_meta(doc).get("id")
         self.text = doc.text
-        self.compared = gold is not None and stored_events(gold) is not None
-        self.annotated = stored_events(doc) is not None or stored_triggers(doc) is not None
-        rows = _compared(doc, gold) if gold is not None and self.compared else _plain(doc)
+        self.compared = gold is not None and get_stored_events(gold) is not None
+        self.annotated = get_stored_events(doc) is not None or get_stored_triggers(doc) is not None
+        rows = _compare_rows(doc, gold) if gold is not None and self.compared else _list_rows(doc)
         self.rows = sorted(rows, key=lambda row: (row.trigger.start, row.trigger.end))
         arguments = [argument for row in self.rows for argument in row.arguments]
         marks = [*(row.trigger for row in self.rows), *arguments]
@@ -62,13 +67,15 @@ class Article:
         }
 
     def words(self, mark: Mark) -> str:
+        """Give the text of a mark."""
         return self.text[mark.start : mark.end]
 
     def segments(self, *marks: Mark) -> list[list[int]]:
-        """Segment numbers, as JavaScript does not count characters as Python does."""
+        """Give marks by segment numbers, as JavaScript does not count characters as Python does."""
         return [[self._numbers[mark.start], self._numbers[mark.end]] for mark in marks]
 
     def runs(self) -> Iterator[Run]:
+        """Yield the whole text, in order."""
         clusters: list[list[Any]] = []
         for number, row in enumerate(self.rows):
             if not clusters or row.trigger.start >= clusters[-1][1]:
@@ -87,31 +94,33 @@ class Article:
         return [self.text[first:last] for first, last in pairwise(cuts)]
 
 
-def _plain(doc: Doc) -> Iterator[Row]:
-    events = stored_events(doc)
+def _list_rows(doc: Doc) -> Iterator[EventRow]:
+    events = get_stored_events(doc)
     if events is None:
-        events = [StoredEvent(t) for t in stored_triggers(doc) or () if t.start < t.end]
-    for trigger, arguments in events:
-        yield Row(_mark(doc, trigger), _in_order([_mark(doc, a) for a in arguments]))
+        events = [StoredEvent(t) for t in get_stored_triggers(doc) or () if t.start < t.end]
+    for event in events:
+        yield EventRow(
+            _mark(doc, event.trigger), _in_order([_mark(doc, a) for a in event.arguments])
+        )
 
 
-def _compared(doc: Doc, gold: Doc) -> Iterator[Row]:
-    """Paired as the scorer pairs them, so that the page agrees with Arg-C."""
-    for trigger, wanted, found in paired_events(gold, doc):
+def _compare_rows(doc: Doc, gold: Doc) -> Iterator[EventRow]:
+    """Pair events as the scorer does, so that the page agrees with Arg-C."""
+    for trigger, wanted, found in pair_events(gold, doc):
         verdict = MISS if found is None else FALSE_ALARM if wanted is None else HIT
-        right = {argument[:3] for argument in wanted.arguments} if wanted else set()
-        given = {argument[:3]: argument for argument in found.arguments} if found else {}
+        right = {argument.key for argument in wanted.arguments} if wanted else set()
+        given = {argument.key: argument for argument in found.arguments} if found else {}
         marks = [_mark(doc, a, HIT if key in right else FALSE_ALARM) for key, a in given.items()]
         marks += [Mark(*key, verdict=MISS) for key in sorted(right - set(given))]
-        yield Row(_mark(doc, found.trigger if found else trigger, verdict), _in_order(marks))
+        yield EventRow(_mark(doc, found.trigger if found else trigger, verdict), _in_order(marks))
 
 
 def _mark(doc: Doc, mention: Mention, verdict: str = "") -> Mark:
     def words(starts: Sequence[int]) -> list[Mark]:
-        spans = (covering_span(doc, start, start + 1) for start in starts)
+        spans = (find_covering_span(doc, start, start + 1) for start in starts)
         return [Mark(span.start_char, span.end_char) for span in spans]
 
-    path, kept = map(words, mention.explanation or ((), ()))
+    path, kept = (words((mention.explanation or {}).get(name, ())) for name in ("path", "kept"))
     return Mark(mention.start, mention.end, mention.label, mention.score, verdict, path, kept)
 
 

@@ -14,7 +14,7 @@ from .article import Article
 
 
 class Page(str):
-    """HTML, which a notebook shows in a frame so that neither side's styles reach the other."""
+    """A page is HTML, which a notebook shows in a frame so that no style reaches the other side."""
 
     def _repr_html_(self) -> str:
         return (
@@ -24,21 +24,25 @@ class Page(str):
 
 
 def render(docs: Doc | Iterable[Doc], gold: Doc | Iterable[Doc] | None = None) -> Page:
-    """The event page of one Doc or several, as a string that also shows inline in a notebook.
+    """Make the event page of one Doc or several: a string that also shows inline in a notebook.
 
     gold: As many Docs of the same texts, to show hits, misses and false alarms.
     """
-    shown = _listed(docs)
+    shown = _list_docs(docs)
     if gold is None:
-        return page([(None, doc) for doc in shown], "Events")
-    wanted = _listed(gold)
+        return make_page([(None, doc) for doc in shown], "Events")
+    wanted = _list_docs(gold)
     if [doc.text for doc in wanted] != [doc.text for doc in shown]:
         raise EAEError("`gold` must have a Doc of the same text for each Doc, in the same order.")
-    return page(zip(wanted, shown, strict=True), "Events")
+    return make_page(zip(wanted, shown, strict=True), "Events")
 
 
-def page(pairs: Iterable[tuple[Doc | None, Doc]], title: str, more: bool = False) -> Page:
-    """pairs: Each Doc after its gold, if any. more: Whether documents were left out."""
+def make_page(pairs: Iterable[tuple[Doc | None, Doc]], title: str, more: bool = False) -> Page:
+    """Make the event page.
+
+    pairs: Each Doc after its gold, or after None.
+    more: Whether documents were left out.
+    """
     template, style, script = (
         files(__package__).joinpath(f"page.{ending}").read_text(encoding="utf-8")
         for ending in ("html", "css", "js")
@@ -58,7 +62,7 @@ def page(pairs: Iterable[tuple[Doc | None, Doc]], title: str, more: bool = False
     )
 
 
-def _listed(docs: Doc | Iterable[Doc]) -> list[Doc]:
+def _list_docs(docs: Doc | Iterable[Doc]) -> list[Doc]:
     listed = [docs] if isinstance(docs, Doc) else list(docs)
     if not all(isinstance(doc, Doc) for doc in listed):
         raise EAEError("render takes a Doc or several, such as render(nlp(text)).")

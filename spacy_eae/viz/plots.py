@@ -19,19 +19,20 @@ PROTOTYPE = {"s": 190, "edgecolors": "black", "linewidths": 1.5, "zorder": 3}
 
 
 def save_plots(survey: Survey, path: Path, format: str) -> None:
+    """Draw both figures side by side into a file. format: "png", "svg" or "pdf"."""
     # Roles are the user's text, in which a dollar sign starts no formula.
     with matplotlib.rc_context({"text.parse_math": False, "text.usetex": False}):
         figure = Figure(figsize=(11, 5.4), layout="constrained")
         _draw_sphere(figure.add_subplot(1, 2, 1, projection="3d", computed_zorder=False), survey)
         _draw_arguments(figure.add_subplot(1, 2, 2), survey)
-        roles = [f"{role:.30} ({len(own)})" for role, own in survey.arguments.items()]
+        roles = [f"{role:.30} ({len(found)})" for role, found in survey.arguments.items()]
         dots = [Line2D([], [], color=c, marker="o", linestyle="") for c in COLOURS[: len(roles)]]
         figure.legend(dots, roles, loc="outside lower center", ncols=len(roles), frameon=False)
         figure.savefig(path, format=format, dpi=110)
 
 
-def on_sphere(vectors: numpy.ndarray) -> numpy.ndarray:
-    """Unit vectors along the three axes that hold most of these."""
+def project_to_sphere(vectors: numpy.ndarray) -> numpy.ndarray:
+    """Turn (n, width) vectors into unit vectors along the three axes that hold most of them."""
     left, sizes, _ = numpy.linalg.svd(vectors, full_matrices=False)
     points = numpy.pad((left * sizes)[:, :3], ((0, 0), (0, max(0, 3 - len(sizes)))))
     # What the vectors have most in common then faces the viewer.
@@ -39,7 +40,8 @@ def on_sphere(vectors: numpy.ndarray) -> numpy.ndarray:
     return points / numpy.linalg.norm(points, axis=1, keepdims=True).clip(min=1e-9)
 
 
-def on_plane(vectors: numpy.ndarray) -> numpy.ndarray:
+def project_to_plane(vectors: numpy.ndarray) -> numpy.ndarray:
+    """Turn (n, width) vectors into (n, 2) points, by t-SNE."""
     perplexity = min(PERPLEXITY, len(vectors) / 3)
     return TSNE(perplexity=perplexity, metric="cosine", random_state=0).fit_transform(vectors)
 
@@ -49,9 +51,9 @@ def _draw_sphere(axes: Any, survey: Survey) -> None:
     ring = numpy.sin(down)
     globe = ring * numpy.cos(around), ring * numpy.sin(around), numpy.cos(down)
     axes.plot_wireframe(*globe, color="0.85", linewidth=0.5)
-    points = on_sphere(numpy.concatenate(list(survey.prototypes.values())))
-    for colour, own in zip(COLOURS, numpy.split(points, len(survey.prototypes)), strict=False):
-        for m, point in enumerate(own):
+    points = project_to_sphere(numpy.concatenate(list(survey.prototypes.values())))
+    for colour, rows in zip(COLOURS, numpy.split(points, len(survey.prototypes)), strict=False):
+        for m, point in enumerate(rows):
             axes.plot(*numpy.stack([point * 0, point], 1), color=colour, linewidth=1)
             axes.scatter(*point, color=colour, marker=_marker(m), depthshade=False, **PROTOTYPE)
     axes.view_init(elev=15, azim=15)
@@ -62,13 +64,13 @@ def _draw_sphere(axes: Any, survey: Survey) -> None:
 
 def _draw_arguments(axes: Any, survey: Survey) -> None:
     groups = [
-        numpy.array([*own, *(argument.vector for argument in survey.arguments[role])])
-        for role, own in survey.prototypes.items()
+        numpy.array([*rows, *(argument.vector for argument in survey.arguments[role])])
+        for role, rows in survey.prototypes.items()
     ]
     ends = numpy.cumsum([len(group) for group in groups])
-    points = numpy.split(on_plane(numpy.concatenate(groups)), ends[:-1])
-    for colour, role, own in zip(COLOURS, survey.prototypes, points, strict=False):
-        centres, arguments = numpy.split(own, [len(survey.prototypes[role])])
+    points = numpy.split(project_to_plane(numpy.concatenate(groups)), ends[:-1])
+    for colour, role, rows in zip(COLOURS, survey.prototypes, points, strict=False):
+        centres, arguments = numpy.split(rows, [len(survey.prototypes[role])])
         nearest = survey.similarities(role).argmax(1)
         for m, centre in enumerate(centres):
             style = {"color": colour, "marker": _marker(m)}

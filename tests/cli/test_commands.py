@@ -87,7 +87,9 @@ def test_evaluate_gives_ot_the_corpus_trees_and_either_decoding(run, nlp, saved,
     assert "RAMS metric 100.0 100.0 100.0 3 3" in table and "Candidate recall: 100.0%" in table
     assert json.loads(run(f"evaluate {saved_ot} gold.spacy --json"))["rams_f"] == 0
     assert "needs a dependency parse" in run(f"evaluate {saved_ot} gold.jsonl")
-    assert "which this pipeline lacks" in run(f"evaluate {saved} gold.jsonl --decoding standard")
+    assert "No component of this pipeline takes --decoding" in run(
+        f"evaluate {saved} gold.jsonl --decoding standard"
+    )
 
 
 def test_score_names_arguments_on_predicted_triggers_apart(run, tmp_path):
@@ -123,7 +125,7 @@ def test_a_parser_with_nothing_to_parse_for_is_refused(run, detector):
 
 
 def test_an_exception_of_ours_is_called_that(run, monkeypatch):
-    monkeypatch.setattr("spacy_eae.corpora._remark_on", lambda doc: [][0])
+    monkeypatch.setattr("spacy_eae.corpora.reading._remark_on", lambda doc: [][0])
     printed = run("convert gold.jsonl out.jsonl")
     assert printed.startswith("Error: an internal error") and "IndexError" in printed
 

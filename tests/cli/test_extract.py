@@ -13,11 +13,11 @@ import spacy
 from support import NAMED, RECORDS, answers, gold_docs, lines, record, write_jsonl
 
 import spacy_eae
+from spacy_eae.components.hmp.component import HmpArgumentExtractor
+from spacy_eae.corpora.sources import Item
+from spacy_eae.corpora.table import write_csv
 from spacy_eae.errors import EAEError, EAEWarning
-from spacy_eae.extraction.outputs import write_csv
-from spacy_eae.extraction.sources import Item
-from spacy_eae.extraction.worker import Job, Outcome, Worker
-from spacy_eae.pipeline.hmp import HmpArgumentExtractor
+from spacy_eae.extraction.worker import Job, Worker
 
 TEXT = RECORDS[0]["text"]
 RAW = [{"id": one["id"], "text": one["text"]} for one in NAMED]
@@ -184,7 +184,7 @@ def test_csv_has_a_row_an_argument_and_one_for_a_bare_event(extract):
 def test_cells_that_begin_like_formulas_stay_text(cell, tmp_path):
     quote = {"start": 0, "end": 1, "text": cell}
     event = {"type": cell, "trigger": quote, "arguments": [{"role": cell, **quote}]}
-    write_csv([Outcome({"id": cell, "events": [event]})], tmp_path / "out.csv")
+    write_csv([{"id": cell, "events": [event]}], tmp_path / "out.csv")
     (row,) = read_csv(tmp_path / "out.csv")
     assert {row[key] for key in ("id", "type", "trigger", "role", "argument")} == {f"'{cell}"}
 

@@ -5,7 +5,7 @@ import spacy
 from ot_support import OT, needs_parser, parsed_gold
 from spacy.cli.train import train
 from spacy.tokens import DocBin
-from support import PIPE, RECORDS, write_jsonl
+from support import HMP, RECORDS, write_jsonl
 from trigger_support import DETECTOR
 
 
@@ -19,8 +19,8 @@ def trained_for(steps, corpus="gold.jsonl", **overrides):
 @pytest.mark.parametrize(
     "component, flags",
     [
-        (PIPE, "--cpu"),
-        (PIPE, "--gpu"),
+        (HMP, "--cpu"),
+        (HMP, "--gpu"),
         (DETECTOR, "--lang DE"),
         pytest.param(OT, "", marks=needs_parser),
     ],
@@ -31,7 +31,7 @@ def test_a_config_trains_past_unannotated_texts(run, encoder, tmp_path, componen
         f"init-config a.cfg --component {component} --encoder {encoder} {flags}"
     )
     # The tiny encoder reads fewer pieces than a real one.
-    shorter = {f"components.{PIPE}.max_pieces": 256, "vars.context": 64} if "gpu" in flags else {}
+    shorter = {f"components.{HMP}.max_pieces": 256, "vars.context": 64} if "gpu" in flags else {}
     nlp = trained_for(3, **shorter)
     assert (nlp.lang, nlp.get_pipe(component).labels) == (
         "de" if "DE" in flags else "en",
@@ -56,7 +56,7 @@ def test_chinese_from_brat_to_scores(run, make_encoder, tmp_path):
     assert "inside a token" in run("convert zh en.jsonl")
     assert "inside a token" not in run("convert zh zh.jsonl --lang zh")
     run(f"init-config a.cfg --lang zh --encoder {make_encoder('roberta')}")
-    fast = {f"components.{PIPE}.model.adapter_rank": 0}
+    fast = {f"components.{HMP}.model.adapter_rank": 0}
     trained_for(60, "zh.jsonl", **fast, **{"training.optimizer.learn_rate.initial_rate": 0.005})
     run("extract zh.jsonl found.jsonl --pipeline out/model-last")
     scores = json.loads(run("score zh.jsonl found.jsonl --lang zh --json"))
@@ -68,7 +68,7 @@ def test_chinese_from_brat_to_scores(run, make_encoder, tmp_path):
 def test_defaults_follow_the_language_and_the_starting_pipeline(run, saved):
     def model(flags):
         run(f"init-config a.cfg --force {flags}")
-        return spacy.util.load_config("a.cfg", interpolate=True)["components"][PIPE]["model"]
+        return spacy.util.load_config("a.cfg", interpolate=True)["components"][HMP]["model"]
 
     assert "multilingual" in model("--lang fr")["encoder"]
     assert model("--start-from spacy_eae")["decoder_layers"] == 4
@@ -85,10 +85,22 @@ def test_defaults_follow_the_language_and_the_starting_pipeline(run, saved):
         ("a.cfg --lang zzz", "language 'zzz'"),
         ("a.cfg --start-from absent", "not a pipeline"),
         ("a.cfg --start-from spacy_eae --encoder other", "Drop --encoder"),
-        (f"a.cfg --start-from spacy_eae --component {OT}", "is a setting of"),
+        (f"a.cfg --start-from spacy_eae --component {OT}", "is not a setting of"),
         (f"a.cfg --parser blank:en --component {OT}", "has no parser"),
     ],
 )
 def test_refusals(run, tmp_path, flags, message):
     (tmp_path / "old.cfg").touch()
     assert message in run(f"init-config {flags}")
+
+
+@pytest.mark.parametrize("name", [HMP, OT, "event_trigger_detector"])
+def test_a_config_has_the_defaults_of_add_pipe(run, name):
+    run(f"init-config a.cfg --component {name}" + " --parser none" * (name == OT))
+    config = spacy.util.load_config("a.cfg")
+    written = spacy.util.load_model_from_config(config, auto_fill=True).config.interpolate()
+    (nlp := spacy.blank("en")).add_pipe(name)
+    # OT's config brings BERT, which a bare add_pipe must not download, and takes given spans here.
+    chosen = ("model", "suggester") if name == OT else ()
+    for key, default in nlp.get_pipe_config(name).items():
+        assert key in chosen or written["components"][name][key] == default, key

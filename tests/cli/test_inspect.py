@@ -3,7 +3,7 @@ import json
 import pytest
 from support import NAMED, RECORDS, record, write_jsonl
 
-from spacy_eae.ontology import read_ontology
+from spacy_eae.events.ontology import read_ontology
 
 FAR = record(
     "Cy , Di and Ed saw that the very old red barn was hit.",

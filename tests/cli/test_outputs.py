@@ -11,7 +11,7 @@ import pytest
 from support import NAMED, lines, record, save, snapshot, write_jsonl
 
 import spacy_eae
-from spacy_eae.pipeline.hmp import HmpArgumentExtractor
+from spacy_eae.components.hmp.component import HmpArgumentExtractor
 
 MANY = [record(f"Hit {i}.", ("Attack", "Hit"), id=i) for i in range(20)]
 WRITERS = [

@@ -3,14 +3,14 @@ from pathlib import Path
 import numpy
 import pytest
 import torch
-from support import PIPE, RECORDS, examples, gold_docs, record, untrained, write_jsonl
+from support import HMP, RECORDS, examples, gold_docs, record, untrained, write_jsonl
 
-from spacy_eae.events import stored_events
+from spacy_eae.components.hmp.nn.spans import average_spans
+from spacy_eae.components.hmp.slots import align_to_pieces
+from spacy_eae.components.hmp.vectors import ArgumentVector, encode_arguments
+from spacy_eae.events.stored import get_stored_events
 from spacy_eae.inspection.prototypes import Survey
-from spacy_eae.layers.slots import piece_spans
-from spacy_eae.nn.spans import span_means
-from spacy_eae.pipeline.hmp_vectors import ArgumentVector, argument_vectors
-from spacy_eae.viz.plots import on_sphere
+from spacy_eae.viz.plots import project_to_sphere
 
 
 def test_plot_draws_and_lists_the_most_frequent_role(run, saved):
@@ -60,12 +60,12 @@ def test_odd_names_stay_text_and_unread_arguments_are_counted(run, encoder):
 
 
 def test_a_vector_is_the_one_that_training_pulls_to_a_prototype(trained):
-    pipe, (doc,) = trained.get_pipe(PIPE), gold_docs(trained, RECORDS[:1])
-    (event,) = stored_events(doc)
-    (window,) = pipe._cutter(True)(0, doc, [event.trigger])
-    spans = torch.tensor([span for _, span in piece_spans(window, event.arguments)])
-    means = span_means(pipe.model.predict([window]).output.text, spans[:, 0] * 0, spans)
-    found = list(argument_vectors(pipe, [(doc, [event])]))
+    pipe, (doc,) = trained.get_pipe(HMP), gold_docs(trained, RECORDS[:1])
+    (event,) = get_stored_events(doc)
+    (window,) = pipe.make_window_cutter(True)(0, doc, [event.trigger])
+    spans = torch.tensor([span for _, span in align_to_pieces(window, event.arguments)])
+    means = average_spans(pipe.model.predict([window]).output.text, spans[:, 0] * 0, spans)
+    found = list(encode_arguments(pipe, [(doc, [event])]))
     assert [one.text for one in found] == ["Rebels", "the town", "mortars"]
     expected = torch.nn.functional.normalize(means)
     numpy.testing.assert_allclose([one.vector for one in found], expected, atol=1e-5)
@@ -83,6 +83,6 @@ def test_a_prototype_holds_the_arguments_nearest_to_it():
 def test_the_sphere_keeps_the_angles_of_up_to_three_vectors(count):
     vectors = numpy.random.default_rng(0).normal(size=(count, 9))
     vectors /= numpy.linalg.norm(vectors, axis=1, keepdims=True)
-    points = on_sphere(vectors)
+    points = project_to_sphere(vectors)
     assert points.shape == (count, 3)
     numpy.testing.assert_allclose(points @ points.T, vectors @ vectors.T, atol=1e-9)

@@ -14,7 +14,7 @@ from spacy.tokens import DocBin, Span
 from support import NAMED, RECORDS, ROOT, gold_docs, lines, record, save, write_jsonl
 
 import spacy_eae
-from spacy_eae.events import Mention, StoredEvent, store_events
+from spacy_eae.events.stored import Mention, StoredEvent, store_events
 
 TEXT = "Thieves took the old red van."
 ANN = "T1\tTake 8 12\ttook\nT2\tPer 0 7\tThieves\nT3\tVeh 13 28\tthe old red van\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-from support import NAMED, PIPE, ROOT, lines, record, snapshot, write_jsonl
+from support import HMP, NAMED, ROOT, lines, record, snapshot, write_jsonl
 
 RAW = [{"id": one["id"], "text": one["text"]} for one in NAMED]
 
@@ -41,7 +41,7 @@ def test_other_settings_are_refused(resume, flags, message):
 def test_a_pipeline_is_known_by_its_weights_and_not_by_its_name(resume):
     shutil.copytree("model", "moved")
     nlp = spacy.load("model")
-    nlp.get_pipe(PIPE)._network.selector.data += 1
+    nlp.get_pipe(HMP).network.selector.data += 1
     nlp.to_disk("model")
     assert_refused(resume, "--pipeline has other weights")
     assert resume("--pipeline moved") == "" and len(lines()) == 4
@@ -92,7 +92,7 @@ def test_an_output_saved_with_bare_cr_is_not_taken_for_one_cut_line(resume):
 def test_a_journal_of_format_1(run):
     fixtures = ROOT / "tests/fixtures"
     shutil.copytree(fixtures / "journal_1", "run")
-    source, pipeline = fixtures / "format_1/corpus.jsonl", fixtures / "format_1" / PIPE
+    source, pipeline = fixtures / "format_1/corpus.jsonl", fixtures / "format_1" / HMP
     write_jsonl(Path("in.jsonl"), lines(source)[:5])
     done = lines("run/out.jsonl")
     assert run(f"extract in.jsonl run/out.jsonl --resume --pipeline {pipeline}") == ""

@@ -7,8 +7,8 @@ from support import DATA, NAMED, needs_data, record, save
 from writing_support import write_docs
 
 import spacy_eae
-from spacy_eae.adjustments import Rule, reporting
-from spacy_eae.corpora import read_corpus
+from spacy_eae.corpora.conversion_report import Change, report_changes
+from spacy_eae.corpora.reading import read_corpus
 from spacy_eae.errors import EAEError
 
 TEXT = "News 😀 from the café.\nRebels shelled Orléans.\n"
@@ -20,7 +20,7 @@ EVENTS = [("Attack", "shelled", [("Attacker", "Rebels"), ("Target", "Orléans")]
 @pytest.fixture
 def read(nlp, tmp_path):
     def read(files, name="", **options):
-        with reporting() as read.report:
+        with report_changes() as read.report:
             return list(read_corpus(save(tmp_path, files) / name, "brat", nlp, **options))
 
     return read
@@ -71,12 +71,12 @@ def test_files_as_people_save_them_give_the_clean_result(read, files):
 def test_offsets_that_count_crlf_keep_the_text_as_it_is(read):
     (doc,) = read({"a.txt": TEXT.replace("\n", "\r\n"), "a.ann": shifted(1)})
     assert (doc.text, events(doc)) == (TEXT.replace("\n", "\r\n"), EVENTS)
-    assert Rule.RECOUNTED not in read.report.counts
+    assert Change.RECOUNTED not in read.report.counts
 
 
 def test_another_way_of_counting_is_reported(read):
     read({"a.txt": TEXT.replace("\n", " "), "a.ann": shifted(1)})
-    assert read.report.first[Rule.RECOUNTED].endswith("a.txt: in UTF-16 units")
+    assert read.report.first[Change.RECOUNTED].endswith("a.txt: in UTF-16 units")
 
 
 def test_one_file_or_an_archive_names_its_documents(read, tmp_path):
@@ -185,15 +185,15 @@ def test_a_corrected_event_loses_its_score_and_the_rest_is_kept(nlp, read, tmp_p
     assert (arrest.score, attack.score, attack.spans("Place")[0].text) == (0.5, None, "a bank")
     (doc,) = read({"d1.txt": scored["text"] + " More."})
     assert (spacy_eae.to_record(doc)["meta"], doc._.events[0].score) == ([1], None)
-    assert read.report.counts[Rule.STALE_COMPANION] == 1
+    assert read.report.counts[Change.STALE_COMPANION] == 1
 
 
 @needs_data
 @pytest.mark.parametrize("archive", ["standoff.tar.gz", "full-ann.tar.gz"])
 def test_mlee_has_its_published_counts(nlp, archive):
-    with reporting() as report:
+    with report_changes() as report:
         docs = list(read_corpus(DATA / "mlee" / archive, "brat", nlp))
     found = [event for doc in docs for event in doc._.events]
     assert (len(docs), len(found), sum(len(e.arguments) for e in found)) == (262, 6678, 8599)
-    rules = (Rule.EVENT_ARGUMENT, Rule.SHARED_TRIGGER, Rule.NUMBERED_ROLE, Rule.RECOUNTED)
+    rules = (Change.EVENT_ARGUMENT, Change.SHARED_TRIGGER, Change.NUMBERED_ROLE, Change.RECOUNTED)
     assert [report.counts[rule] for rule in rules] == [2832, 761, 50, 0]

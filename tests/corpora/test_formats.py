@@ -7,10 +7,10 @@ from support import DATA, RECORDS, ROOT, needs_data, write_jsonl
 from writing_support import write_docs
 
 import spacy_eae
-from spacy_eae.corpora import read_corpus
-from spacy_eae.corpora.writing import output_format
+from spacy_eae.corpora.reading import read_corpus
+from spacy_eae.corpora.writing import choose_corpus_format
 from spacy_eae.errors import EAEError
-from spacy_eae.scoring import score_docs
+from spacy_eae.scoring.arguments import score_docs
 
 MISQUOTED = window(0, "we hit") | {
     "events": [{"event_type": "Attack", "trigger": [1, 2, "shot"], "args": []}]
@@ -122,7 +122,7 @@ def test_an_unreadable_file(tmp_path, name, content, message):
 @pytest.mark.parametrize("name", ["out.jsonl", "out.SPACY"])
 def test_what_is_written_reads_back(read, tmp_path, name):
     records = [*RECORDS, {"text": "a\u2028b", "meta": json.loads('"\\ud83d"')}]
-    write_docs(tmp_path / name, read("jsonl", *records), output_format(tmp_path / name))
+    write_docs(tmp_path / name, read("jsonl", *records), choose_corpus_format(tmp_path / name))
     assert [spacy_eae.to_record(doc) for doc in spacy_eae.read(tmp_path / name)] == records
 
 

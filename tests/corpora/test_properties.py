@@ -17,12 +17,12 @@ from support import NAMED, gold_docs
 from writing_support import write_docs
 
 import spacy_eae
-from spacy_eae.adjustments import reporting
-from spacy_eae.corpora import read_corpus
+from spacy_eae.corpora.conversion_report import report_changes
 from spacy_eae.corpora.formats import choose_format
+from spacy_eae.corpora.reading import read_corpus
 from spacy_eae.corpora.writing import ENDINGS
 from spacy_eae.errors import EAEError
-from spacy_eae.ontology import EventType, ontology_text, read_ontology
+from spacy_eae.events.ontology import EventType, format_ontology, read_ontology
 
 AWKWARD = ["ab", "c", " ", "\n", "\r\n", "\r", "\t", "\u2028", "\ufeff", "😀", "e\u0301", "é", "镇"]
 texts = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8"), max_size=12).map("".join)
@@ -61,14 +61,14 @@ def records(draw):
 
 
 def read_back(nlp, path):
-    with reporting():
+    with report_changes():
         docs = read_corpus(path, choose_format(path, None), nlp, empty_is_unannotated=False)
         return [spacy_eae.to_record(doc) for doc in docs]
 
 
 def written(nlp, folder, originals, format):
     path = Path(folder, f"out{ENDINGS[format]}")
-    with reporting():
+    with report_changes():
         write_docs(path, gold_docs(nlp, originals), format)
     return path
 
@@ -102,7 +102,7 @@ def test_brats_own_files_hold_all_but_the_scores(nlp, original):
 @given(st.dictionaries(labels, st.dictionaries(labels, st.integers(1, 32)), max_size=3))
 def test_any_ontology_reads_back(roles):
     with TemporaryDirectory() as folder:
-        text = ontology_text({name: EventType(own, None, 3) for name, own in roles.items()})
+        text = format_ontology({name: EventType(own, None, 3) for name, own in roles.items()})
         Path(folder, "o.yml").write_bytes(text.encode())
         assert {k: v.roles for k, v in read_ontology(Path(folder, "o.yml")).items()} == roles
 

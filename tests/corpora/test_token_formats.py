@@ -5,9 +5,9 @@ from corpus_samples import DYGIE, EEQA, ONEIE, TEXTEE
 from support import DATA, needs_data, write_jsonl
 
 import spacy_eae
-from spacy_eae.adjustments import Rule, reporting
-from spacy_eae.corpora import read_corpus
+from spacy_eae.corpora.conversion_report import Change, report_changes
 from spacy_eae.corpora.formats import choose_format
+from spacy_eae.corpora.reading import read_corpus
 from spacy_eae.errors import EAEError
 
 EVENTS = [("Attack", "hit", [("Attacker", "Ana's men"), ("Target", "Rome")])]
@@ -17,7 +17,7 @@ EVENTS = [("Attack", "hit", [("Attacker", "Ana's men"), ("Target", "Rome")])]
 def read(nlp, tmp_path):
     def read(*records):
         path = write_jsonl(tmp_path / "in.json", records)
-        with reporting() as read.report:
+        with report_changes() as read.report:
             return [
                 spacy_eae.to_record(doc)
                 for doc in read_corpus(path, choose_format(path, None), nlp)
@@ -46,14 +46,14 @@ def test_oneie_keeps_its_spacing_its_document_and_its_entities(read, given):
 
 def test_a_text_that_differs_from_its_tokens_gives_way(read):
     (one,) = read(ONEIE | {"sentence": "Ana`s men hit Rome."})
-    assert (one["text"], read.report.counts[Rule.RESPACED]) == ("Ana 's men hit Rome .", 1)
+    assert (one["text"], read.report.counts[Change.RESPACED]) == ("Ana 's men hit Rome .", 1)
 
 
 def test_dygie_counts_over_the_document_with_inclusive_ends(read):
     (one,) = read(DYGIE)
     assert events(one) == [("Attack", "hit", [("Attacker", "The men"), ("Target", "Rome")])]
     assert (one["sentences"], one["candidates"]) == ([[0, 14], [15, 30]], [[0, 7]])
-    assert read.report.counts == {Rule.RELATION: 1, Rule.ENTITY_TYPE: 1}
+    assert read.report.counts == {Change.RELATION: 1, Change.ENTITY_TYPE: 1}
 
 
 def test_eeqa_counts_from_s_start_and_groups_sentences_by_document(read):
@@ -69,7 +69,7 @@ def test_blank_tokens_are_left_out_and_move_nothing(read):
     blank = [[1, 2, "Gap"], [0, 0, "Thing"]]
     (one,) = read({"sentence": ["It", " ", "", "fell", "\n"], "event": [spans, blank]})
     assert events(one) == [("Fall", "fell", [("Thing", "It"), ("All", "It fell")])]
-    counts = {Rule.BLANK_TOKEN: 3, Rule.BLANK_SPAN: 2, Rule.BLANK_EVENT_ARGUMENT: 1}
+    counts = {Change.BLANK_TOKEN: 3, Change.BLANK_SPAN: 2, Change.BLANK_EVENT_ARGUMENT: 1}
     assert read.report.counts == counts
 
 

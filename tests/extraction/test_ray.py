@@ -13,7 +13,7 @@ import psutil
 import pytest
 from support import ROOT, write_jsonl
 
-from spacy_eae.extraction.ray_session import private_environment
+from spacy_eae.extraction.ray_session import make_private_environment
 
 pytest.importorskip("pyarrow", reason="Ray Data is not installed")
 
@@ -99,7 +99,7 @@ def test_a_local_ray_equals_one_process_though_a_worker_is_killed(expected, save
 
 @pytest.fixture
 def cluster(expected, tmp_path, monkeypatch):
-    for name, value in private_environment(tmp_path).items():
+    for name, value in make_private_environment(tmp_path).items():
         monkeypatch.setenv(name, value)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

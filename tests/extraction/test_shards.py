@@ -11,7 +11,7 @@ from support import NAMED, lines, write_jsonl
 
 from spacy_eae.corpora.atomic import lock_output
 from spacy_eae.errors import EAEError
-from spacy_eae.extraction import ray_session, targets
+from spacy_eae.extraction import outputs, ray_session
 from spacy_eae.extraction import run as running
 from spacy_eae.extraction.worker import Job, Worker
 
@@ -21,9 +21,9 @@ ray_pool = pytest.importorskip("spacy_eae.extraction.ray_pool")
 @pytest.fixture
 def addresses(monkeypatch):
     used = []
-    monkeypatch.setattr(running, "ray_session", lambda to: nullcontext(used.append(to)))
+    monkeypatch.setattr(running, "open_ray_session", lambda to: nullcontext(used.append(to)))
     monkeypatch.setattr(ray_pool, "run_on_ray", lambda job, _, batches: map(Worker(job), batches))
-    monkeypatch.setattr(targets, "DOCUMENTS_PER_SHARD", 3)
+    monkeypatch.setattr(outputs, "DOCUMENTS_PER_SHARD", 3)
     return used
 
 
@@ -100,13 +100,13 @@ def test_our_own_exception_reaches_the_driver_as_such(saved, monkeypatch):
 
 def test_the_false_home_is_windows_home_too(tmp_path, monkeypatch):
     monkeypatch.setenv("USERPROFILE", "real")
-    for name, value in ray_session.private_environment(tmp_path).items():
+    for name, value in ray_session.make_private_environment(tmp_path).items():
         monkeypatch.setenv(name, value)
     assert ntpath.expanduser("~") == posixpath.expanduser("~") == str(tmp_path)
 
 
 def test_two_runs_cannot_share_a_folder(extract):
-    with lock_output(targets.Shards(Path("out")).locked):
+    with lock_output(outputs.Shards(Path("out")).locked):
         assert "Another run is writing" in extract("gold.jsonl out --ray")
     assert extract("gold.jsonl out --ray") == ""
 

@@ -10,7 +10,7 @@ from support import NAMED, RECORDS, gold_docs, record, write_jsonl
 import spacy_eae
 from spacy_eae import Argument, Event
 from spacy_eae.errors import EAEError
-from spacy_eae.events import Explanation
+from spacy_eae.events.event import Explanation
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 HOSTILE = "</script><script>document.title='ran'</script><img src=x onerror=alert(1)>\"'{{7*7}}"

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ...adjustments import Rule, note
-from ...errors import EAEError, located
-from ...limits import check_trigger_count
+from ...errors import EAEError, locate_errors
+from ...events.limits import check_trigger_count
+from ..conversion_report import Change, count_change
 
 _RANGE = r"[0-9]{1,12} +[0-9]{1,12}"
 _SPAN = re.compile(rf"\S+\s+({_RANGE}(?:; *{_RANGE})*+)(?: *\t| |\Z)(.*)")
 # Each further line copies the quote, so this bounds the work.
 LONGEST_BROKEN_QUOTE = 2000
 _LEFT_OUT = {
-    "R": Rule.RELATION,
-    "*": Rule.RELATION,
-    "A": Rule.ATTRIBUTE,
-    "M": Rule.ATTRIBUTE,
-    "N": Rule.NOTE,
-    "#": Rule.NOTE,
+    "R": Change.RELATION,
+    "*": Change.RELATION,
+    "A": Change.ATTRIBUTE,
+    "M": Change.ATTRIBUTE,
+    "N": Change.NOTE,
+    "#": Change.NOTE,
 }
 _ID = re.compile(r"([TERAMN][0-9]+\S*|[#*]\S*)(?:\s+|\Z)")
 # Stricter, since a quote's next line may begin with "A1 road" or "T4 cells".
@@ -42,7 +42,7 @@ class TextBound(NamedTuple):
 
 
 class EventLine(NamedTuple):
-    """links: The type with the trigger's id, then each role with its filler's id."""
+    """An event line links its type to its trigger's id, and then each role to its filler's."""
 
     place: str
     links: list[tuple[str, str]]
@@ -50,10 +50,13 @@ class EventLine(NamedTuple):
 
 @dataclass
 class Annotations:
+    """Annotations are one document's spans and events, by their ids."""
+
     spans: dict[str, TextBound] = field(default_factory=dict)
     events: dict[str, EventLine] = field(default_factory=dict)
 
     def add_file(self, name: str, content: str) -> None:
+        """Add the lines of a file. name: What errors call it."""
         id = ""
         # Not splitlines: other tools leave form feeds and the like in their quotes.
         for number, line in enumerate(re.split(r"\r*\n|\r", content), 1):
@@ -62,7 +65,7 @@ class Annotations:
             if (span := self.spans.get(id)) and span.goes_on_with(line.rstrip()):
                 self.spans[id] = span._replace(quote=f"{span.quote.rstrip()} {line}")
             else:
-                with located(place := f"{name}, line {number}"):
+                with locate_errors(place := f"{name}, line {number}"):
                     id = self._add_line(place, line)
 
     def _add_line(self, place: str, line: str) -> str:
@@ -77,7 +80,7 @@ class Annotations:
             self.events[id] = _event_line(place, id, body)
             check_trigger_count(len(self.events))
         else:
-            note(_LEFT_OUT[id[0]])
+            count_change(_LEFT_OUT[id[0]])
         return id
 
 

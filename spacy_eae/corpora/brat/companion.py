@@ -5,15 +5,22 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ...errors import EAEError, located
-from ...records import check_record
-from ..files import Entry, json_line, parsed_line
+from ...errors import EAEError, locate_errors
+from ...migrations import Format
+from ..files import Entry, encode_line, parse_line
+from ..records import check_record
 
-FORMAT = 2
+
+def _replace_text_by_checksum(record: dict[str, Any]) -> dict[str, Any]:
+    """Upgrade format 1, which was the whole record."""
+    return _without_text(record) | {"text_sha256": _checksum(check_record(record).text)}
+
+
+COMPANION_FORMAT = Format("it", [_replace_text_by_checksum])
 
 
 class Companion(NamedTuple):
-    """A record as it was written, without its text, and that text's checksum."""
+    """A companion is a record as it was written, with a checksum in place of its text."""
 
     record: dict[str, Any]
     checksum: str
@@ -37,7 +44,7 @@ class Companion(NamedTuple):
         return kept | {"events": events}
 
 
-def companion_bytes(record: Mapping[str, Any]) -> bytes:
+def encode_companion(record: Mapping[str, Any]) -> bytes:
     """Make the file for a record. Words later removed from the `.txt` must not live on in it."""
     kept = _without_text(record)
     if "events" in record:
@@ -47,20 +54,17 @@ def companion_bytes(record: Mapping[str, Any]) -> bytes:
             | {"arguments": list(map(_without_text, event["arguments"]))}
             for event in record["events"]
         ]
-    return json_line({"format": FORMAT, "text_sha256": _checksum(record["text"]), **kept})
+    return encode_line(COMPANION_FORMAT.stamp({"text_sha256": _checksum(record["text"]), **kept}))
 
 
 def read_companion(file: Entry) -> Companion:
     """Read a file of any format up to this release's."""
     data = file.read()
-    with located(file.place):
-        written = parsed_line(data)
-        if not isinstance(written, dict) or "format" not in written:
-            # Format 1 is the whole record.
-            checksum = _checksum(check_record(written).text)
-            return Companion(_without_text(written), checksum)
-        if (format := written.pop("format")) != FORMAT:
-            raise EAEError(f"it has format {format!r:.20}, and not {FORMAT}. Upgrade spacy-eae.")
+    with locate_errors(file.place):
+        written = parse_line(data)
+        if not isinstance(written, dict):
+            raise EAEError("it holds no record")
+        written = COMPANION_FORMAT.upgrade(written)
         checksum = written.pop("text_sha256", "")
         check_record(written | {"text": ""})
         return Companion(written, checksum)

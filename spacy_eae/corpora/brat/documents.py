@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from ...adjustments import Rule, note
 from ...errors import EAEError
-from ...limits import MAX_RECORD_BYTES, TOO_LARGE
-from ..files import Entry, fail, files_under, whole_bytes
+from ...events.limits import MAX_RECORD_BYTES, TOO_LARGE
+from ..conversion_report import Change, count_change
+from ..files import Entry, fail, list_files, read_bytes
 
 COMPANION = "eae.json"
 ARCHIVE_ENDINGS = (".tar", ".tar.gz", ".tgz")
@@ -20,6 +20,7 @@ _CACHES = (".stats_cache", ".DS_Store")
 
 
 def is_brat(path: Path) -> bool:
+    """Tell whether a path is a folder, an archive or a file with one of brat's endings."""
     name = path.name.lower()
     return path.is_dir() or name.endswith(ARCHIVE_ENDINGS) or bool(_NAME.fullmatch(name))
 
@@ -33,14 +34,14 @@ def is_collection(folder: Path) -> bool:
     )
 
 
-def documents(path: Path) -> Iterator[tuple[str, dict[str, Entry]]]:
-    """Each document's name, with its files by their endings. Numbers in names sort by value."""
+def find_documents(path: Path) -> Iterator[tuple[str, dict[str, Entry]]]:
+    """Yield each document's name, with its files by ending. Numbers in names sort by value."""
     found: dict[str, dict[str, Entry]] = defaultdict(dict)
     for name, file in _files(path):
         if any(part.startswith(".") for part in name.parts) or name.suffix == ".conf":
             continue
         if (match := _NAME.fullmatch(name.as_posix())) is None:
-            note(Rule.OTHER_FILE, file.place)
+            count_change(Change.OTHER_FILE, file.place)
         elif (first := found[match[1]].setdefault(match[2].lower(), file)) is not file:
             fault = f"{first.place} and {file.place} are one document's. Remove one."
             found[match[1]][match[2].lower()] = Entry(first.place, partial(fail, fault))
@@ -57,21 +58,21 @@ def _files(path: Path) -> Iterator[tuple[PurePosixPath, Entry]]:
     if not path.exists():
         raise EAEError(f"{path}: cannot read it: No such file or directory")
     if path.is_dir():
-        folder, paths = path, files_under(path)
+        folder, paths = path, list_files(path)
     elif path.name.lower().endswith(ARCHIVE_ENDINGS):
         yield from _members(path)
         return
     else:
-        folder, own = path.parent, _NAME.fullmatch(path.name)
+        folder, named = path.parent, _NAME.fullmatch(path.name)
         others = ((one, _NAME.fullmatch(one.name)) for one in sorted(folder.iterdir()))
-        paths = [one for one, match in others if own and match and match[1] == own[1]]
+        paths = [one for one, match in others if named and match and match[1] == named[1]]
     for one in paths:
         name = PurePosixPath(one.relative_to(folder).as_posix())
-        yield name, Entry(str(one), partial(whole_bytes, one))
+        yield name, Entry(str(one), partial(read_bytes, one))
 
 
 def _members(path: Path) -> Iterator[tuple[PurePosixPath, Entry]]:
-    """Nothing is unpacked to disk."""
+    """Yield an archive's files, without unpacking any to disk."""
     try:
         with tarfile.open(path, ignore_zeros=True) as archive:
             for member in archive:

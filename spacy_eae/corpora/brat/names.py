@@ -9,23 +9,25 @@ _ESCAPE = re.compile(r"_x([0-9A-F]{2,6})_")
 _PROPBANK = re.compile(r"arg[-_]?|a", re.IGNORECASE)
 
 
-def escaped(label: str) -> str:
-    """A last digit is escaped too, or brat would take it for a role's number."""
+def escape_label(label: str) -> str:
+    """Spell a label for brat. A last digit is escaped too, as brat would take it for a number."""
     name = _UNSAFE.sub(_escape, label)
     return re.sub(r"[0-9]\Z", _escape, name)
 
 
-def unescaped(name: str) -> str:
+def unescape_label(name: str) -> str:
+    """Undo `escape_label`."""
     return _ESCAPE.sub(_character, name)
 
 
-def without_number(role: str) -> str:
+def strip_number(role: str) -> str:
+    """Turn 'Theme2' into 'Theme'. PropBank's 'Arg1' stays as it is."""
     stem = role.rstrip("0123456789")
     return role if not stem or _PROPBANK.fullmatch(stem) else stem
 
 
-def numbered(name: str, number: int) -> str:
-    """The name of a role's filler, counted from 1, that `without_number` reads back."""
+def add_number(name: str, number: int) -> str:
+    """Name a role's filler, counted from 1, so that `strip_number` gives the role back."""
     return name if number == 1 or _PROPBANK.fullmatch(name) else f"{name}{number}"
 
 

@@ -11,8 +11,8 @@ from itertools import product
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ...adjustments import Rule, note
-from ...errors import EAEError, located
+from ...errors import EAEError, locate_errors
+from ..conversion_report import Change, count_change
 from .annotations import TextBound
 
 BOM = "\ufeff"
@@ -21,19 +21,26 @@ _DOUBLED = {"[\U00010000-\U0010ffff]": "in UTF-16 units", "(?<!\r)\n": "LF as tw
 
 
 class Counting(NamedTuple):
-    """phantoms: The offsets, in order, that were counted and are no character of `text`."""
+    """A counting is one way in which a tool may have counted a text's characters.
+
+    extra_offsets: The offsets, in order, that were counted and are no character of `text`.
+    how: The way in words, for the report.
+    """
 
     text: str
-    phantoms: list[int]
+    extra_offsets: list[int]
     how: str
 
     def fragments(self, span: TextBound) -> list[tuple[int, int]]:
+        """Give a span's ranges in characters of the text."""
         return [(self._index(start), self._index(end)) for start, end in span.fragments]
 
     def quote(self, span: TextBound) -> str:
+        """Give the text at a span's ranges."""
         return " ".join(self.text[start:end] for start, end in self.fragments(span))
 
     def fits(self, span: TextBound) -> bool:
+        """Tell whether a span lies in the text, and agrees with its quote."""
         fragments, quote = self.fragments(span), _comparable(span.quote)
         if not all(start <= end <= len(self.text) for start, end in fragments):
             return False
@@ -44,18 +51,18 @@ class Counting(NamedTuple):
         )
 
     def _index(self, offset: int) -> int:
-        return offset - bisect_left(self.phantoms, offset)
+        return offset - bisect_left(self.extra_offsets, offset)
 
 
 class Fit(NamedTuple):
-    """how: The way of counting, or "" for plain characters."""
+    """A fit is a text with each span's range. how: The way of counting, or "" for the plain one."""
 
     text: str
     ranges: dict[str, tuple[int, int]]
     how: str
 
 
-def fit(content: str, spans: Mapping[str, TextBound], used: Set[str]) -> Fit:
+def fit_spans(content: str, spans: Mapping[str, TextBound], used: Set[str]) -> Fit:
     """Find the characters of each span.
 
     used: The ids that events name. One of those that does not fit is an error; others are left out.
@@ -78,15 +85,15 @@ def fit(content: str, spans: Mapping[str, TextBound], used: Set[str]) -> Fit:
         )
     ranges, left_out = {}, set(misfits)
     for id, span in spans.items():
-        with located(f"{span.place}: {id}"):
+        with locate_errors(f"{span.place}: {id}"):
             if id in left_out:
-                note(Rule.MISFIT_ENTITY, _misfit(counting, span))
-            elif (own := _range(counting, span)) is not None:
-                ranges[id] = own
+                count_change(Change.MISFIT_ENTITY, _misfit(counting, span))
+            elif (found := _range(counting, span)) is not None:
+                ranges[id] = found
             elif id in used:
                 raise EAEError("characters {}-{} hold no word".format(*span.fragments[0]))
             else:
-                note(Rule.MISFIT_ENTITY, "it holds no word")
+                count_change(Change.MISFIT_ENTITY, "it holds no word")
     return Fit(counting.text, ranges, counting.how)
 
 
@@ -113,13 +120,13 @@ def _countings(content: str) -> Iterator[Counting]:
         for patterns in product(*choices):
             chosen = list(filter(None, patterns))
             doubled = re.finditer("|".join(chosen), text) if chosen else ()
-            phantoms = [0] * bom + [m.start() + bom + i for i, m in enumerate(doubled, 1)]
+            extra_offsets = [0] * bom + [m.start() + bom + i for i, m in enumerate(doubled, 1)]
             ways = [how, "with the BOM" * bom, *map(_DOUBLED.get, chosen)]
-            yield Counting(text, phantoms, ", ".join(filter(None, ways)).lstrip(", "))
+            yield Counting(text, extra_offsets, ", ".join(filter(None, ways)).lstrip(", "))
 
 
 def _comparable(quote: str) -> str:
-    """Editors strip a line's last spaces, and tools write a quote's line breaks in many ways."""
+    """Level a quote's whitespace, which editors strip and tools write in many ways."""
     return " ".join(normalize("NFC", quote).split())
 
 
@@ -132,7 +139,7 @@ def _range(counting: Counting, span: TextBound) -> tuple[int, int] | None:
         end = max(end, next_end)
     if end - start < 2 and counting.text[start:end] in ("", " "):
         return None
-    note(Rule.UNQUOTED, count=not span.quote)
+    count_change(Change.UNQUOTED, count=not span.quote)
     if gaps:
-        note(Rule.DISCONTINUOUS, f"{counting.text[start:end]!r:.60}")
+        count_change(Change.DISCONTINUOUS, f"{counting.text[start:end]!r:.60}")
     return start, end

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...adjustments import Rule, note
-from ...errors import EAEError, located
-from ..files import Entry, decoded
+from ...errors import EAEError, locate_errors
+from ..conversion_report import Change, count_change
+from ..files import Entry, decode_utf8
 from .annotations import Annotations, EventLine
 from .companion import read_companion
-from .documents import COMPANION, documents
-from .names import unescaped, without_number
-from .offsets import fit
+from .documents import COMPANION, find_documents
+from .names import strip_number, unescape_label
+from .offsets import fit_spans
 
 Ranges = Mapping[str, tuple[int, int]]
 
@@ -31,7 +31,7 @@ def read_brat(path: Path, empty_is_unannotated: bool | None = None) -> Iterator[
             return True
         return bool(empty_is_unannotated)
 
-    for name, files in documents(path):
+    for name, files in find_documents(path):
         place = files.get("txt", next(iter(files.values()))).place
         yield Entry(place, partial(_record, name, files, is_unannotated))
     if undecided:
@@ -47,7 +47,7 @@ def _record(
 ) -> dict[str, Any]:
     annotations = _annotations(name, files)
     used = {id for event in annotations.events.values() for _, id in event.links}
-    text, ranges, how = fit(_text(files["txt"], "utf-8"), annotations.spans, used)
+    text, ranges, how = fit_spans(_text(files["txt"], "utf-8"), annotations.spans, used)
     companion = read_companion(files[COMPANION]) if COMPANION in files else None
     record: dict[str, Any] = {"id": name, "text": text}
     if ranges:
@@ -60,16 +60,16 @@ def _record(
         record["events"] = _events(annotations.events, ranges)
     elif annotations.events:
         raise EAEError(f"{files['a1'].place}: events belong in an .a2 or .ann file")
-    with located(files["txt"].place):
+    with locate_errors(files["txt"].place):
         if companion is not None and companion.fits(text):
             # Its candidates are those that were written.
-            note(Rule.IDLE_ENTITY, count=len(ranges.keys() - used))
+            count_change(Change.IDLE_ENTITY, count=len(ranges.keys() - used))
         else:
             triggers = {event.links[0][1] for event in annotations.events.values()}
-            note(Rule.ENTITY_TYPE, count=len(ranges.keys() - triggers))
-            note(Rule.STALE_COMPANION, count=companion is not None)
-        note(Rule.EMPTY_ANNOTATION, count=empty and "events" in record)
-        note(Rule.RECOUNTED, how, count=bool(how))
+            count_change(Change.ENTITY_TYPE, count=len(ranges.keys() - triggers))
+            count_change(Change.STALE_COMPANION, count=companion is not None)
+        count_change(Change.EMPTY_ANNOTATION, count=empty and "events" in record)
+        count_change(Change.RECOUNTED, how, count=bool(how))
     return record if companion is None else companion.restore(record)
 
 
@@ -87,8 +87,8 @@ def _annotations(name: str, files: Mapping[str, Entry]) -> Annotations:
 
 def _text(file: Entry, encoding: str) -> str:
     data = file.read()
-    with located(file.place):
-        return decoded(data, encoding)
+    with locate_errors(file.place):
+        return decode_utf8(data, encoding)
 
 
 def _events(lines: Mapping[str, EventLine], ranges: Ranges) -> list[dict[str, Any]]:
@@ -98,14 +98,14 @@ def _events(lines: Mapping[str, EventLine], ranges: Ranges) -> list[dict[str, An
         return {"start": ranges[id][0], "end": ranges[id][1]}
 
     def argument(role: str, id: str) -> dict[str, Any]:
-        note(Rule.NUMBERED_ROLE, role, count=without_number(role) != role)
-        note(Rule.EVENT_ARGUMENT, f"{role}:{id}", count=id in lines)
+        count_change(Change.NUMBERED_ROLE, role, count=strip_number(role) != role)
+        count_change(Change.EVENT_ARGUMENT, f"{role}:{id}", count=id in lines)
         span = lines[id].links[0][1] if id in lines else id
-        return {"role": unescaped(without_number(role)), **offsets(span)}
+        return {"role": unescape_label(strip_number(role)), **offsets(span)}
 
     events = []
     for id, (place, ((name, trigger), *links)) in lines.items():
-        with located(f"{place}: {id}"):
-            head = {"type": unescaped(name), "trigger": offsets(trigger)}
+        with locate_errors(f"{place}: {id}"):
+            head = {"type": unescape_label(name), "trigger": offsets(trigger)}
             events.append(head | {"arguments": [argument(*link) for link in links]})
     return events

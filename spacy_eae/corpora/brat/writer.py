@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from .companion import companion_bytes
+from .companion import encode_companion
 from .documents import COMPANION
-from .names import escaped, numbered
+from .names import add_number, escape_label
 from .offsets import BOM
 
 ENTITY = "Argument"
@@ -17,13 +17,14 @@ _LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
 def write_brat(records: Iterable[dict[str, Any]], folder: Path) -> None:
+    """Write records into an empty folder, with the two config files that brat needs."""
     roles: dict[str, set[str]] = defaultdict(set)
     taken: set[str] = set()
     for number, record in enumerate(records, 1):
         name, text = _file_name(record.get("id"), number, taken), record["text"]
         # A text's own first U+FEFF would be read as the BOM.
         (folder / f"{name}.txt").write_bytes((BOM * text.startswith(BOM) + text).encode())
-        (folder / f"{name}.{COMPANION}").write_bytes(companion_bytes(record))
+        (folder / f"{name}.{COMPANION}").write_bytes(encode_companion(record))
         if "events" in record:
             _write_lines(folder / f"{name}.ann", _annotations(text, record["events"]))
             for event in record["events"]:
@@ -33,7 +34,7 @@ def write_brat(records: Iterable[dict[str, Any]], folder: Path) -> None:
 
 
 def _file_name(id: object, number: int, taken: set[str]) -> str:
-    """No path, no hidden file, and distinct where letter case is ignored."""
+    """Make a name that is no path and not hidden, and is distinct even without letter case."""
     name = re.sub(r"[^\w-]+", "_", "" if id is None else str(id).removesuffix(".txt"))
     name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore") or f"{number:06}"
     while name.casefold() in taken:
@@ -50,11 +51,11 @@ def _annotations(text: str, events: Iterable[Mapping[str, Any]]) -> Iterator[str
 
     lines = []
     for number, event in enumerate(events, 1):
-        name, fillers = escaped(event["type"]), Counter[str]()
+        name, fillers = escape_label(event["type"]), Counter[str]()
         links = [f"{name}:{id_of(name, event['trigger'])}"]
         for argument in event["arguments"]:
-            fillers[role := escaped(argument["role"])] += 1
-            links.append(f"{numbered(role, fillers[role])}:{id_of(ENTITY, argument)}")
+            fillers[role := escape_label(argument["role"])] += 1
+            links.append(f"{add_number(role, fillers[role])}:{id_of(ENTITY, argument)}")
         lines.append(f"E{number}\t{' '.join(links)}")
     for (name, start, end), id in ids.items():
         # A quote has one line, so a span is cut into fragments at its line breaks.
@@ -70,18 +71,18 @@ def _annotation_conf(roles: Mapping[str, set[str]]) -> Iterator[str]:
     yield "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
     yield "[events]"
     for name in sorted(roles):
-        links = ", ".join(f"{escaped(role)}*:<ANY>" for role in sorted(roles[name]))
-        yield f"{escaped(name)}\t{links}"
+        links = ", ".join(f"{escape_label(role)}*:<ANY>" for role in sorted(roles[name]))
+        yield f"{escape_label(name)}\t{links}"
     yield "[attributes]"
 
 
 def _visual_conf(roles: Mapping[str, set[str]]) -> Iterator[str]:
-    """Shows each label by its own name, less what brat's page or this file would act on."""
+    """Show each label by its own name, less what brat's page or this file would act on."""
     yield "[labels]"
-    for label in sorted({*roles, *(role for own in roles.values() for role in own)}):
+    for label in sorted({*roles, *(role for names in roles.values() for role in names)}):
         shown = re.sub(r"[^\w.:/-]+", " ", label).strip()
-        if shown and escaped(label) != label:
-            yield f"{escaped(label)} | {shown}"
+        if shown and escape_label(label) != label:
+            yield f"{escape_label(label)} | {shown}"
     yield "[drawing]"
 
 

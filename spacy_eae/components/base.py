@@ -1,0 +1,110 @@
+"""What all our components do alike: settings, saving, and the frame of a training step."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NoReturn, Self
+
+import torch
+from spacy.pipeline import TrainablePipe
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
+from thinc.types import Ragged
+
+from ..errors import FewWarnings, PipelineError, locate_errors, warn
+from ..events.extensions import register_extensions
+from ..migrations import Format, Values
+from .settings import Settings
+
+Suggester = Callable[..., Ragged]
+
+# In format 1, the detector's also had two keys of spaCy's span categorizer.
+CFG_FORMAT = Format(
+    "The saved component", [lambda old: {k: old[k] for k in ("labels", "ontology") if k in old}]
+)
+
+
+class Component(TrainablePipe):
+    """A component is a trainable pipe whose settings are its attributes.
+
+    cfg: What it learns besides weights. That is saved, and so holds no setting.
+    """
+
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, settings: Settings, scorer: Any, **cfg: Any
+    ) -> None:
+        register_extensions()
+        super().__init__(vocab, model, name, **CFG_FORMAT.stamp(cfg))
+        self.__dict__.update(vars(settings))
+        self.scorer = scorer
+        self._process = os.getpid()
+        self._warn_of_gold = FewWarnings()
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from a batch of examples: from the references' events, on the predicted tokens.
+
+        drop: The dropout rate.
+        sgd: The optimizer. Without one, the gradients wait for `finish_update`.
+        losses: Gets the loss added under the component's name, and is returned.
+        """
+        losses, examples = {} if losses is None else losses, list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        losses[self.name] = losses.get(self.name, 0.0) + self._backpropagate(examples, drop)
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        """Load what `to_disk` wrote, in this release or an earlier one."""
+        with self._upgrade_cfg():
+            return super().from_disk(path, exclude=exclude)
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        """Load what `to_bytes` gave, in this release or an earlier one."""
+        with self._upgrade_cfg():
+            return super().from_bytes(bytes_data, exclude=exclude)
+
+    @contextmanager
+    def _upgrade_cfg(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            # Also after a failure, of which a newer format is then the cause to name.
+            with locate_errors(self.name):
+                self.cfg: Values = CFG_FORMAT.stamp(CFG_FORMAT.upgrade(self.cfg))
+
+    def _backpropagate(self, examples: list[Example], drop: float) -> float:
+        """Add the examples' gradients to the model's, and return their loss."""
+        raise NotImplementedError
+
+    def _limit_threads_after_fork(self) -> None:
+        if os.getpid() != self._process:
+            # A worker of `n_process`: torch's thread pool hangs after a fork.
+            torch.set_num_threads(1)
+
+    def _refuse_as_untrained(self) -> NoReturn:
+        raise PipelineError(
+            f"'{self.name}' is untrained. For English news, spacy_eae.load() gives a ready-made "
+            "pipeline. For other events, train it with `spacy train` (or nlp.initialize and "
+            "nlp.update), and load the result with spacy.load."
+        )
+
+
+def check_same_texts(example: Example) -> bool:
+    """Tell whether an Example's two Docs have one text, and warn if not."""
+    same = example.predicted.text == example.reference.text
+    if not same:
+        warn(
+            f"The two Docs of the Example {example.reference.text!r:.40} have different texts, "
+            "so it is not learnt from. Make the predicted Doc from the reference's text."
+        )
+    return same

@@ -1,0 +1,190 @@
+"""The `hmp_argument_extractor` component."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Optimizer
+
+from ...encoder.shim import get_shim
+from ...errors import EAEError, PipelineError, locate_errors, warn
+from ...events.ontology import list_roles
+from ...events.stored import Mention, StoredEvent
+from ...loading.pipeline import load_pipeline, read_components
+from ..extractor import ArgumentExtractor, Prediction, get_gold_events
+from .factory import FACTORY_NAME, HmpSettings
+from .model import load_pretrained, load_trained, step_optimizer
+from .nn.batch import Output
+from .nn.network import HmpNetwork
+from .nn.objective import Loss
+from .prompts import Prompt, build_prompt
+from .same_trigger import ArgumentSet, Choices, choose_distinct_arguments
+from .slots import SlotScores, count_out_of_reach
+from .windows import WindowCutter, batch_windows
+
+PIECES_PER_PASS = 2048
+MAX_RUNNERS_UP = 7
+
+
+class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
+    """This extractor fills a table of role slots for each window of triggers."""
+
+    # The prompts, after the tokenizer and the ontology that they were made from.
+    _prompt_cache: tuple[object, dict[str, Prompt]] = (None, {})
+
+    @property
+    def network(self) -> HmpNetwork:
+        """The network is the torch module. It is an error to ask before there is one."""
+        return get_shim(self.model).network or self._refuse_as_untrained()
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: dict[str, Any] | None = None,
+        ontology: str | Path | None = None,
+        start_from: str | Path | None = None,
+    ) -> None:
+        """Learn the ontology, load the pretrained encoder and place the prototypes.
+
+        labels: A `label_data`, as `spacy init labels` writes it.
+        ontology: A YAML file, which overrules the data on whatever it gives.
+        start_from: A pipeline whose trained weights take the place of the bare encoder.
+        """
+        source = None if start_from is None else _load_extractor(str(start_from))
+        self._learn_ontology(get_examples(), labels, ontology, source.ontology if source else {})
+        roles = list_roles(self.ontology)
+        if source is None:
+            load_pretrained(self.model, roles)
+        else:
+            with locate_errors(f"start_from '{start_from}'"):
+                load_trained(self.model, roles, source.network, list_roles(source.ontology))
+        self._report_reach(get_examples())
+
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        """Find the arguments of each Doc's triggers, without changing the Docs.
+
+        RETURNS: For each Doc its events, or None if it has no `doc.spans["triggers"]`.
+        """
+        cut = self.make_window_cutter(self.multi_event_inference)
+        self._limit_threads_after_fork()
+        docs = list(docs)
+        triggers = [self._triggers(doc) for doc in docs]
+        windows = [w for i, doc in enumerate(docs) for w in cut(i, doc, triggers[i] or ())]
+        runners_up = MAX_RUNNERS_UP if self.distinct_events else 0
+        found = defaultdict(list)
+        for batch in batch_windows(windows, PIECES_PER_PASS):
+            for doc_index, event, choices in self.model.predict(batch).choices(runners_up):
+                if kept := [span for span in choices if span.score >= self.threshold]:
+                    found[doc_index, event].append(kept)
+        return [
+            None
+            if doc_triggers is None
+            else _assemble_events(doc_triggers, [found[i, j] for j in range(len(doc_triggers))])
+            for i, doc_triggers in enumerate(triggers)
+        ]
+
+    def _backpropagate(self, examples: list[Example], drop: float) -> float:
+        cut = self.make_window_cutter(self.multi_event_training)
+        ontology, windows, total = self.ontology, [], 0.0
+        for i, example in enumerate(examples):
+            events = get_gold_events(example)
+            self._report_unlearnable(example.predicted, events, ontology)
+            windows += cut(i, example.predicted, [event.trigger for event in events])
+        slots = sum(len(row.prompt.slots) for window in windows for row in window.rows)
+        self.network.start_training_pass(drop)
+        for batch in batch_windows(windows, PIECES_PER_PASS):
+            scores, backprop = self.model.begin_update(batch)
+            loss, gradient, assignment = self._loss(examples, scores)
+            if assignment is not None:
+                self.network.prototypes.pending.append(assignment)
+            share = len(gradient.start) / slots
+            backprop(Output(*(part * share for part in gradient)))
+            total += loss * share
+        return total
+
+    def get_loss(self, examples: Sequence[Example], scores: SlotScores) -> tuple[float, Output]:
+        """Compute the mean loss over slots, and its gradient.
+
+        scores: The model's output for some of the examples' windows.
+        """
+        loss = self._loss(examples, scores)
+        return loss.value, loss.gradient
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        """Step the optimizer, and move the prototypes towards the arguments seen since the last."""
+        self.network.prototypes.step()
+        step_optimizer(self.model, sgd)
+
+    def _loss(self, examples: Sequence[Example], scores: SlotScores) -> Loss:
+        gold = {i: get_gold_events(examples[i]) for i in {window.doc for window in scores.windows}}
+        classes = {role: i for i, role in enumerate(list_roles(self.ontology), 1)}
+        return scores.loss(gold, classes, self.network.prototypes)
+
+    def _report_reach(self, examples: Iterable[Example]) -> None:
+        cut = self.make_window_cutter(self.multi_event_training)
+        lost: Counter[str] = Counter()
+        for example in examples:
+            events = get_gold_events(example)
+            for window in cut(0, example.predicted, [event.trigger for event in events]):
+                lost += count_out_of_reach(window, events)
+        if lost:
+            warn(
+                f"{lost.total()} training arguments are out of the model's reach: {lost['window']} "
+                f"outside their window (raise `context`), and {lost['slots']} beyond their role's "
+                "slots (give counts in an ontology file)."
+            )
+
+    def make_window_cutter(self, multi_event: bool) -> WindowCutter:
+        """Make what cuts a Doc's windows. multi_event: Whether nearby events share one."""
+        network = self.network
+        tokenizer, limit = network.tokenizer, network.transformer.config.max_pieces
+        if self.max_pieces > limit:
+            raise PipelineError(
+                f"max_pieces is {self.max_pieces}; this encoder reads {limit} at most."
+            )
+        ontology = self.ontology
+        if self._prompt_cache[0] != (tokenizer, ontology):
+            prompts = {
+                name: build_prompt(name, entry, tokenizer) for name, entry in ontology.items()
+            }
+            for name, prompt in prompts.items():
+                if len(prompt.ids) > limit:
+                    raise PipelineError(
+                        f"The prompt of '{name}' has {len(prompt.ids)} pieces, and this encoder "
+                        f"reads {limit}. Give it a shorter template or fewer slots in an ontology."
+                    )
+            self._prompt_cache = ((tokenizer, ontology), prompts)
+        prompts = self._prompt_cache[1]
+        return WindowCutter(tokenizer, prompts, self.context, self.max_pieces, multi_event)
+
+
+def _load_extractor(pipeline: str) -> HmpArgumentExtractor:
+    with locate_errors("start_from"):
+        blocks = read_components(pipeline)
+        others = [name for name in blocks if blocks[name].get("factory") != FACTORY_NAME]
+        for _, pipe in load_pipeline(pipeline, exclude=others).components:
+            if isinstance(pipe, HmpArgumentExtractor):
+                return pipe
+        raise EAEError(f"the pipeline '{pipeline}' has no {FACTORY_NAME}")
+
+
+def _assemble_events(
+    triggers: Sequence[Mention], slots: Sequence[Sequence[Choices]]
+) -> list[StoredEvent]:
+    taken: dict[tuple[int, int, str], set[ArgumentSet]] = defaultdict(set)
+    return [
+        StoredEvent(trigger, _merge_repeats(choose_distinct_arguments(choices, taken[trigger.key])))
+        for trigger, choices in zip(triggers, slots, strict=True)
+    ]
+
+
+def _merge_repeats(arguments: Iterable[Mention]) -> list[Mention]:
+    """Sort arguments by place. Of slots that chose one span for one role, the best stays."""
+    ordered = sorted(arguments, key=lambda argument: (argument.key, argument.score))
+    return list({argument.key: argument for argument in ordered}.values())

@@ -1,0 +1,1 @@
+"""HMP's torch modules and losses, which import no spaCy or thinc."""

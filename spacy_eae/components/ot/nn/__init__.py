@@ -1,0 +1,1 @@
+"""The OT model's torch modules, which import no spaCy or thinc."""

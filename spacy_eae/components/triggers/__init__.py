@@ -1,0 +1,1 @@
+"""`event_trigger_detector`: a span classifier that finds and types triggers."""

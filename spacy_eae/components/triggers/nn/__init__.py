@@ -1,0 +1,1 @@
+"""The detector's torch module, which imports no spaCy or thinc."""

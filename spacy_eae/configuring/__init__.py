@@ -1,1 +1,0 @@
-"""The training configs that `spacy-eae init-config` writes."""

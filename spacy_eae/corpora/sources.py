@@ -1,0 +1,149 @@
+"""The records of a text file, a folder, JSON Lines or standard input."""
+
+import codecs
+import io
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from ..errors import EAEError, locate_errors, warn
+from .files import (
+    JSON_ARRAY,
+    Entry,
+    decode_text,
+    list_files,
+    open_bytes,
+    parse_lines,
+    read_bounded_lines,
+    read_json_lines,
+)
+
+STANDARD_STREAM = Path("-")
+TEXT_ENDINGS = (".txt", ".text", ".md")
+JSONL_ENDINGS = (".jsonl", ".ndjson", ".jsonlines", ".json")
+# spaCy's limit of a million characters, at four bytes each.
+MAX_TEXT_BYTES = 4_000_000
+
+_ARRAY_OF_RECORDS = re.compile(r'\s*\[\s*\{\s*"')
+_RECORD = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
+
+
+class Item(NamedTuple):
+    """A record with its place, or the reason why there is none.
+
+    error: Names the place too.
+    breaks_off: The error hides whatever the input holds after it.
+    """
+
+    place: str
+    record: Any = None
+    error: str | None = None
+    breaks_off: bool = False
+
+
+def read_items(source: Path) -> Iterator[Item]:
+    """Give a source's items. A file that cannot be read at all is refused at once."""
+    if source == STANDARD_STREAM:
+        return _from_stream(sys.stdin.buffer)
+    if source.is_dir():
+        return (_from_text_file(p, p.relative_to(source).as_posix()) for p in _text_files(source))
+    if not source.exists():
+        raise EAEError(f"{source}: no such file or folder")
+    if _ending(source) in JSONL_ENDINGS:
+        return _from_lines(read_json_lines(source))
+    if _ending(source) in TEXT_ENDINGS:
+        return iter([_from_text_file(source, source.name)])
+    raise EAEError(
+        f"{source}: the input's name must end in .txt or .md for one plain text, or in .jsonl for "
+        "a record a line, and then in .gz if it is zipped"
+    )
+
+
+def _ending(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _text_files(folder: Path) -> list[Path]:
+    files = list_files(folder)
+    texts = [path for path in files if _ending(path) in TEXT_ENDINGS]
+    if not texts:
+        raise EAEError(f"{folder}: the folder holds no {', '.join(TEXT_ENDINGS)} file")
+    if other := [path for path in files if _ending(path) not in TEXT_ENDINGS]:
+        warn(f"{folder}: files not named as text are left out: {len(other)}, such as {other[0]}")
+    return texts
+
+
+def _from_text_file(path: Path, name: str) -> Item:
+    try:
+        with open_bytes(path) as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+        return Item(str(path), {"id": name, "text": _prose(path, data)})
+    except EAEError as error:
+        return Item(str(path), error=str(error))
+
+
+def _prose(place: object, data: bytes) -> str:
+    with locate_errors(place):
+        head = data[:1000].decode("utf-8-sig", "replace")
+        if _ARRAY_OF_RECORDS.match(head):
+            raise EAEError(JSON_ARRAY)
+        if _RECORD.match(head):
+            raise EAEError("it holds JSON, not plain text. If it has records, name it .jsonl.")
+        if len(data) > MAX_TEXT_BYTES:
+            raise EAEError(f"the text has more than {MAX_TEXT_BYTES:,} bytes; split it")
+        text = io.StringIO(decode_text(data), newline=None).read()
+        if _is_json_array(text):
+            raise EAEError(JSON_ARRAY)
+    return text
+
+
+def _is_json_array(text: str) -> bool:
+    """Tell an array from prose, which can begin with a bracket too."""
+    with suppress(ValueError, RecursionError):
+        return isinstance(json.loads(text), list)
+    return False
+
+
+def _from_lines(entries: Iterator[Entry]) -> Iterator[Item]:
+    """Read the first line now, which shows whether the file is JSON Lines at all."""
+    return _items(chain(list(islice(entries, 1)), entries))
+
+
+def _items(entries: Iterable[Entry]) -> Iterator[Item]:
+    place = ""
+    try:
+        for place, read in entries:
+            try:
+                yield Item(place, read())
+            except EAEError as error:
+                yield Item(place, error=str(error))
+    except EAEError as error:
+        # A file that breaks off must not cost the records before the break.
+        yield Item(place, error=f"all after {place}: {error}", breaks_off=True)
+
+
+def _from_stream(stream: BinaryIO) -> Iterator[Item]:
+    """Read JSON Lines if the stream begins with a brace, or else one text."""
+    name = "standard input"
+    head: list[bytes] = []
+    lines = read_bounded_lines(stream)
+    for line in lines:
+        head.append(line)
+        if start := line.removeprefix(codecs.BOM_UTF8).strip():
+            if start.startswith(b"{"):
+                yield from _from_lines(parse_lines(name, chain(head, lines)))
+            else:
+                data = b"".join(head) + stream.read(MAX_TEXT_BYTES)
+                text = _prose(name, data)
+                # No name says that this is prose, so a title must not make prose of records.
+                if any(map(_RECORD.match, text.lstrip().split("\n", 5)[:5])):
+                    raise EAEError(
+                        f"{name}: it has records, after a line that is none. Remove that."
+                    )
+                yield Item(name, {"text": text})
+            return

@@ -1,0 +1,1 @@
+"""The one transformer, with its tokenizer, its number formats and its thinc wrapper."""

@@ -1,0 +1,54 @@
+"""Tokenizing in time that grows no faster than the text."""
+
+import re
+from itertools import pairwise
+
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+
+from ..errors import EAEError
+
+# In characters with no whitespace between them. A shorter run is quick whatever it holds.
+LONG_RUN = 200
+LONGEST_RUN = 5000
+MOST_AFFIXES = 20
+PIECE = 50
+
+_LONG_RUN = re.compile(rf"(?<!\S)\S{{{LONG_RUN + 1},}}")
+# A piece ends only before a character that is no letter or digit, so no word is cut.
+_PIECE = re.compile(rf".{{{PIECE}}}[^\W_]*")
+
+
+def make_doc(nlp: Language, text: str) -> Doc:
+    """Tokenize as `nlp.make_doc` does, but in pieces where that would be slow.
+
+    spaCy's tokenizer scans all of a run without whitespace for each mark that it splits off an
+    end, and its pattern for URLs backtracks. Both are quadratic in the run's length.
+    """
+    if len(text) > nlp.max_length:
+        raise EAEError(f"the text has more than {nlp.max_length:,} characters; split it")
+    tokenizer = nlp.tokenizer
+    runs = _LONG_RUN.finditer(text) if isinstance(tokenizer, Tokenizer) else ()
+    cuts = [
+        piece.end()
+        for run in runs
+        if _is_slow(tokenizer, run[0])
+        for piece in _PIECE.finditer(text, *run.span())
+        if piece.end() < run.end()
+    ]
+    if not cuts:
+        return tokenizer(text)
+    parts = [tokenizer(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
+    return Doc.from_docs(parts, ensure_whitespace=False, attrs=["NORM"])
+
+
+def _is_slow(tokenizer: Tokenizer, run: str) -> bool:
+    if len(run) > LONGEST_RUN:
+        return True
+    for _ in range(MOST_AFFIXES):
+        run = run[(prefix := tokenizer.find_prefix(run)) :]
+        run = run[: len(run) - (suffix := tokenizer.find_suffix(run))]
+        if not (prefix or suffix):
+            return False
+    return True

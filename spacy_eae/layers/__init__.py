@@ -1,1 +1,0 @@
-"""Thinc models, and the steps from Docs to their tensors."""

@@ -1,1 +1,0 @@
-"""Torch modules and transport maths. Nothing here imports spaCy or thinc."""

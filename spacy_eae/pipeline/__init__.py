@@ -1,1 +1,0 @@
-"""The components: Docs in, events out."""

@@ -1,0 +1,1 @@
+"""The metrics, which compare predicted Docs with gold ones."""

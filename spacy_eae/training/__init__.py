@@ -1,0 +1,1 @@
+"""What `spacy train` needs: configs, corpus readers and a schedule; and evaluation."""

@@ -1,0 +1,73 @@
+import pytest
+from support import RECORDS, ROOT, gold_docs, record
+
+from spacy_eae.errors import EAEError, EAEWarning
+from spacy_eae.events.ontology import EventType, learn_ontology, parse_ontology, read_ontology
+
+
+def test_roles_slots_and_span_length_come_from_the_data(nlp):
+    assert learn_ontology(gold_docs(nlp), {}) == {
+        "Arrest": EventType({"Authority": 1, "Suspect": 2}, None, 2),
+        "Attack": EventType({"Attacker": 1, "Target": 1, "Tool": 1}, None, 2),
+    }
+
+
+def test_one_rare_list_does_not_add_slots(nlp):
+    usual = record("They held Ana", ("Arrest", "held", ("Suspect", "Ana")))
+    docs = gold_docs(nlp, [usual] * 100 + [RECORDS[1]])
+    assert learn_ontology(docs, {})["Arrest"].roles["Suspect"] == 1
+
+
+def test_the_file_overrules_the_data_key_by_key(nlp):
+    given = parse_ontology(
+        {
+            "Arrest": {"template": "{Suspect} was held in {Place}"},
+            "Attack": {"roles": {"Attacker": 3, "Target": 1}, "max_span": 7},
+            "Vote": None,
+        }
+    )
+    with pytest.warns(EAEWarning, match=r"'Attack' the roles \['Tool'\]"):
+        ontology = learn_ontology(gold_docs(nlp), given)
+    assert ontology["Arrest"].roles == {"Suspect": 2, "Place": 1, "Authority": 1}
+    assert ontology["Attack"] == EventType({"Attacker": 3, "Target": 1}, None, 7)
+    assert ontology["Vote"].roles == {}
+
+
+@pytest.mark.parametrize("given", [{"attack": None}, {"Attack": {"template": "{target} was hit"}}])
+def test_names_in_another_letter_case_are_reported(nlp, given):
+    with pytest.warns(EAEWarning, match="differ only in case"):
+        learn_ontology(gold_docs(nlp), parse_ontology(given))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_as_windows_saves_it(tmp_path, encoding):
+    path = tmp_path / "ontology.yml"
+    path.write_bytes("\r\nAttaque:\r\n  roles: {Blessé: 2}\r\n\r\n".encode(encoding))
+    assert read_ontology(path)["Attaque"].roles == {"Blessé": 2}
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        ("A:\n  roles: {X: 0}", "'A': field 'roles.X'"),
+        ("A:\n  role: {X: 1}", "'A': field 'role'"),
+        ("A:\n  template: '{X} hit {Y}'\n  roles: {X: 1}", "names {Y}"),
+        ("A:\n  template: '{X hit'", "brace"),
+        ("A:\nB:\nA:", "line 3: 'A' is given twice"),
+        ("A:\n  template: {X} hit", "(?s)cannot read.*line 2"),
+        ("- A", "maps each event type"),
+        ("A: !!python/name:len", "cannot read"),
+    ],
+)
+def test_a_bad_file_names_the_place_and_the_cause(tmp_path, content, message):
+    path = tmp_path / "ontology.yml"
+    path.write_text(content)
+    with pytest.raises(EAEError, match=message) as error:
+        read_ontology(path)
+    assert str(path) in str(error.value)
+
+
+@pytest.mark.parametrize("name, types", [("sample", 5), ("wikievents", 56), ("rams", 139)])
+def test_our_ontologies_have_a_template_for_each_type(name, types):
+    given = read_ontology(ROOT / "assets" / "ontologies" / f"{name}.yml")
+    assert len({entry.template for entry in given.values()} - {None}) == types

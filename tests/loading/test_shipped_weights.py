@@ -1,0 +1,94 @@
+"""The weights in the package, on the real encoder. These tests download it once."""
+
+import re
+from itertools import islice
+
+import pytest
+import safetensors.torch
+import spacy
+from support import DATA, HMP, ROOT, blocks, needs_data
+
+from spacy_eae.corpora.reading import read_corpus
+from spacy_eae.corpora.writing import write_corpus
+from spacy_eae.encoder.shim import get_shim
+from spacy_eae.encoder.transformer import Transformer, TransformerConfig
+from spacy_eae.errors import EAEError
+from spacy_eae.loading import ready_made
+from spacy_eae.loading.weights import load_trained_weights, name_layers
+from spacy_eae.training.evaluation import score_pipeline
+
+
+@pytest.fixture(scope="module")
+def news():
+    try:
+        ready_made.download_encoder()
+    except EAEError:
+        pytest.skip(f"{ready_made.ENCODER} is not cached, and cannot be downloaded")
+    return spacy.load("spacy_eae")
+
+
+def test_the_package_holds_only_small_plain_files():
+    files = list(ready_made.FOLDER.iterdir())
+    assert {path.suffix for path in files} == {".cfg", ".json", ".md", ".safetensors"}
+    assert sum(path.stat().st_size for path in files) <= 30_000_000
+
+
+def test_the_readme_shows_its_real_output(news, capsys):
+    code, output = blocks("README.md")[:2]
+    exec(code, {})
+    assert capsys.readouterr().out == output
+
+
+@pytest.mark.parametrize("page", ["docs/triggers.md", "docs/api.md"])
+def test_the_docs_first_example_holds(news, page):
+    assert "assert " in blocks(page)[0]
+    exec(blocks(page)[0], {})
+
+
+def test_the_docs_example_trains_it_further(news, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    exec(next(b for b in blocks("docs/training.md") if "resume_training" in b), names := {})
+    before, after = (nlp("Rebels shelled the town.")._.events[0] for nlp in (news, names["nlp"]))
+    assert before.type == after.type and before.score != after.score
+
+
+def test_it_finds_three_quarters_of_the_arguments_in_plain_sentences(news):
+    scores = score_pipeline(news, ROOT / "assets/news/one_liners.jsonl", "blank:en")
+    assert min(scores["e2e_arg_c_r"], scores["e2e_arg_c_p"]) >= 0.75
+
+
+def test_the_model_card_names_every_event_type(news):
+    card = (ready_made.FOLDER / "MODEL_CARD.md").read_text(encoding="utf-8")
+    listed = {
+        f"{family}.{name}"
+        for family, names in re.findall(r"^\| `(\w+)` \| (.*) \|$", card, re.MULTILINE)
+        for name in re.findall(r"`([\w.]+)`", names)
+    }
+    assert listed == set(news.get_pipe("event_trigger_detector").labels)
+    assert listed <= set(news.get_pipe("hmp_argument_extractor").labels)
+
+
+@needs_data
+def test_it_keeps_its_accuracy_on_real_articles(news, tmp_path):
+    docs = islice(read_corpus(DATA / "wikievents/dev.jsonl", "wikievents", news), 5)
+    write_corpus(docs, tmp_path / "dev.spacy", "spacy")
+    scores = score_pipeline(news, tmp_path / "dev.spacy", "blank:en")
+    # They are 0.59 and 0.53, and move a little with the processor's number format.
+    assert scores["arg_c_f"] > 0.56 and scores["trigger_c_f"] > 0.5
+
+
+@pytest.mark.parametrize("name", ["event_trigger_detector", HMP])
+def test_the_shipped_weights_are_all_that_their_network_trains(name):
+    def read_encoder(*_):
+        config = TransformerConfig(50265, 768, 12, 12, 3072, "gelu", 1e-5, 514, 2, 1)
+        return Transformer(config).state_dict()
+
+    config = spacy.util.load_config(ready_made.FOLDER / "config.cfg")
+    model = spacy.util.load_model_from_config(config).get_pipe(name).model
+    load_trained_weights(model, path := ready_made.FOLDER / f"{name}.safetensors", read_encoder)
+    needed = {
+        prefix + weight
+        for prefix, node in name_layers(model).items()
+        for weight in node.param_names or get_shim(node).network.get_trained_weights()
+    }
+    assert set(safetensors.torch.load_file(path)) == needed
