@@ -136,7 +136,7 @@ def test_every_trigger_config_trains(path, encoder, tmp_path):
     train(path, tmp_path, overrides=overrides)
     nlp = spacy.load(tmp_path / "model-last")
     assert {"Attack", "Justice.Acquit.Unspecified"} < set(nlp.pipeline[0][1].labels)
-    assert nlp.meta["performance"]["trigger_c_gold"] == 44
+    assert sum(row["gold"] for row in nlp.meta["performance"]["trigger_c_per_type"].values()) == 44
 
 
 def test_a_download_is_kept_only_with_the_right_checksum(tmp_path, monkeypatch):
