@@ -6,6 +6,8 @@ vars:
   corpus: "sample"
   # A folder that holds the corpus. If empty, the official files are downloaded.
   source: ""
+  # For ready_made: the folder with the corpora that docs/recipe.md lists.
+  corpora: "downloads/corpora"
   # For hmp_argument_extractor, and for ot_pruned_eae.
   config: "configs/${vars.corpus}_cpu.cfg"
   ot_config: "configs/${vars.corpus}_ot.cfg"
@@ -30,7 +32,15 @@ workflows:
   all: [data, convert, train, evaluate, report, train_ot, evaluate_ot, report_ot]
   hmp: [data, convert, train, evaluate, report]
   ot: [data, convert, train_ot, evaluate_ot, report_ot]
-  ready_made: [news_data, news_triggers, news_arguments, news_export, news_evaluate]
+  ready_made:
+    - news_data
+    - news_triggers
+    - news_arguments
+    - news_lexicon
+    - news_reader
+    - news_ontologies
+    - news_export
+    - news_evaluate
   hmp_ablations: [data, convert, hmp_ablations_table]
   hmp_prototypes: [data, convert, hmp_prototypes_table]
   hmp_moving_average: [data, convert, hmp_moving_average_table]
@@ -157,7 +167,7 @@ commands:
     no_skip: true
 
   - name: news_triggers
-    help: "Train its event_trigger_detector"
+    help: "Tune its detector's encoder, under a span categorizer"
     script:
       - "python -m scripts.check_gpu --gpu-id ${vars.gpu_id}"
       - >-
@@ -169,7 +179,7 @@ commands:
     outputs: ["training/news_triggers/model-last"]
 
   - name: news_arguments
-    help: "Train its hmp_argument_extractor"
+    help: "Train its hmp_argument_extractor on WikiEvents"
     script:
       - >-
         python -m spacy train configs/wikievents_cpu.cfg --output training/news_arguments
@@ -179,20 +189,51 @@ commands:
     deps: ["configs/wikievents_cpu.cfg", "corpus/wikievents", "assets/ontologies/wikievents.yml"]
     outputs: ["training/news_arguments/model-best"]
 
+  - name: news_lexicon
+    help: "Make the detector's lexicon, from WordNet and the corpora in vars.corpora"
+    script:
+      - 'python -m scripts.recipe.make_lexicon "${vars.corpora}" training/lexicon.safetensors'
+    outputs: ["training/lexicon.safetensors"]
+
+  - name: news_reader
+    help: "Train the detector that reads its types, on the encoder of news_triggers"
+    script:
+      - >-
+        python -m scripts.recipe.train_detector "${vars.corpora}" training/news_triggers/model-last
+        training/lexicon.safetensors spacy_eae/pretrained/ontology.yml
+        corpus/wikievents/train.spacy assets/news/triggers.jsonl training/news_reader
+    deps:
+      - "training/news_triggers/model-last"
+      - "training/lexicon.safetensors"
+      - "spacy_eae/pretrained/ontology.yml"
+    outputs: ["training/news_reader"]
+
+  - name: news_ontologies
+    help: "Train the extractor of news_arguments further, on many ontologies"
+    script:
+      - >-
+        python -m scripts.recipe.make_argument_examples "${vars.corpora}"
+        corpus/wikievents/train.spacy assets/ontologies/wikievents.yml corpus/ontologies.jsonl
+      - >-
+        python -m scripts.recipe.train_arguments training/news_arguments/model-best
+        corpus/ontologies.jsonl training/news_ontologies --gpu-id ${vars.gpu_id}
+    deps: ["training/news_arguments/model-best"]
+    outputs: ["training/news_ontologies"]
+
   - name: news_export
     help: "Write the trained weights into spacy_eae/pretrained"
     script:
       - >-
-        python -m scripts.export_ready_made training/news_triggers/model-last
-        training/news_arguments/model-best spacy_eae/pretrained
+        python -m scripts.export_ready_made training/news_reader training/news_ontologies
+        spacy_eae/pretrained
     no_skip: true
 
   - name: news_evaluate
-    help: "Score the ready-made pipeline on the raw test articles"
+    help: "Score the ready-made pipeline on seen and unseen event types"
     script:
       - >-
-        python -m spacy_eae evaluate spacy_eae corpus/wikievents/test.spacy --raw-text
-        --output metrics/ready_made.json --gpu-id ${vars.gpu_id}
+        python -m scripts.recipe.score "${vars.corpora}" metrics/ready_made.json
+        --split test
     no_skip: true
 
   # These never skip, since the experiments themselves know which runs are done.

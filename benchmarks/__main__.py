@@ -9,13 +9,23 @@ from spacy_eae.corpora.atomic import check_ending, write_text
 from spacy_eae.errors import EAEError
 from spacy_eae.loading import READY_MADE
 
-from . import archive, hmp_inference, hmp_training, long_documents, ot_inference, reading, startup
+from . import (
+    archive,
+    hmp_inference,
+    hmp_training,
+    long_documents,
+    ot_inference,
+    peer,
+    reading,
+    startup,
+)
 from .inputs import Inputs
 from .measuring import Figures, machine
 
 PARTS = {
     "hmp": hmp_inference.measure,
     "training": hmp_training.measure,
+    "peer": peer.measure,
     "ot": ot_inference.measure,
     "long": long_documents.measure,
     "articles": archive.measure_rate,

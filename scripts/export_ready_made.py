@@ -16,13 +16,18 @@ from spacy_eae.cli.common import run_script
 from spacy_eae.corpora.atomic import atomic_write
 from spacy_eae.encoder.shim import get_shim
 from spacy_eae.errors import EAEError
+from spacy_eae.events.ontology import read_ontology
 from spacy_eae.loading.weights import TOKENIZER_FILE, fingerprint_encoder, name_layers
 
+ONTOLOGY_FILE = "ontology.yml"
+ARGUMENT_THRESHOLD = 0.2
+# Chosen on dev. The extractor is surer of WikiEvents' types than of new ones, and they want heads.
+WIKIEVENTS_CALIBRATION = {"offset": -1.2, "word_cost": 1.0}
 META = {
     "name": "eae_news",
-    "version": "0.1.0",
-    "license": "MIT; its base encoder, deepset/roberta-base-squad2, is CC BY 4.0",
-    "description": "Events in English news, on the WikiEvents ontology",
+    "version": "0.2.0",
+    "license": "MIT; the model card gives the licences of its base encoder and its corpora",
+    "description": "Events in English text, of everyday news or of your own types",
 }
 
 
@@ -30,7 +35,11 @@ def main(triggers: Path, arguments: Path, output: Path) -> None:
     nlp = spacy.blank("en", config={"nlp": {"batch_size": 32}})
     nlp.meta.update(srsly.read_json("configs/package_meta.json") | META)
     nlp.add_pipe("event_trigger_detector", source=spacy.load(triggers))
-    nlp.add_pipe("hmp_argument_extractor", source=spacy.load(arguments))
+    extractor: Any = nlp.add_pipe("hmp_argument_extractor", source=spacy.load(arguments))
+    extractor.cfg["calibration"] = dict.fromkeys(extractor.labels, WIKIEVENTS_CALIBRATION)
+    # It keeps the few types of WikiEvents' ontology that the detector lacks, for users' own rules.
+    extractor.set_ontology(extractor.label_data | read_ontology(output / ONTOLOGY_FILE))
+    nlp.get_pipe_config("hmp_argument_extractor")["threshold"] = ARGUMENT_THRESHOLD
     export(nlp, output)
 
 
@@ -68,7 +77,9 @@ def _save_trained_weights(model: Model, path: Path) -> set[str]:
             arrays = {name: node.ops.to_numpy(node.get_param(name)) for name in node.param_names}
             trained = {name: torch.tensor(array) for name, array in arrays.items()}
             layers[prefix] = {name: node.get_dim(name) for name in node.dim_names}
-        weights |= {prefix + name: value.half() for name, value in trained.items()}
+        weights |= {
+            prefix + k: v.half() if v.is_floating_point() else v for k, v in trained.items()
+        }
     path.write_bytes(safetensors.torch.save(weights, {"layers": json.dumps(layers)}))
     return tokenizers
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .loading.ready_made import load
     from .viz.page import render
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = ["Argument", "Event", "from_record", "load", "read", "render", "to_record"]
 
 _HOMES = {

@@ -82,15 +82,19 @@ def locate_errors(place: object) -> Iterator[None]:
         _place.reset(token)
 
 
-def validate(schema: type[Schema], value: object) -> Schema:
-    """Parse `value`, or raise an error that names the first bad fields."""
+def validate(schema: type[Schema], value: object, context: Any = None) -> Schema:
+    """Parse `value`, or raise an error that names the first bad fields.
+
+    context: What the schema's validators get besides.
+    """
     if not isinstance(value, dict):
         raise EAEError(f"expected keys with values, but found {reprlib.repr(value):.60}")
     try:
-        return _get_adapter(schema).validate_python(value)
+        return _get_adapter(schema).validate_python(value, context=context)
     except ValidationError as error:
         faults = [
-            f"field '{'.'.join(map(str, fault['loc']))}': " * bool(fault["loc"]) + fault["msg"]
+            f"field '{'.'.join(map(str, fault['loc']))}': " * bool(fault["loc"])
+            + fault["msg"].removeprefix("Value error, ")
             for fault in error.errors()[:3]
         ]
         raise EAEError("; ".join(faults)) from None

@@ -13,7 +13,7 @@ CorpusFormat = Annotated[
     str | None,
     typer.Option(
         help="The corpus's format, by default told by its fields: jsonl, rams, tabeae, wikievents, "
-        "oneie, dygie, dygie-predicted, brat."
+        "oneie, dygie, dygie-predicted, maven, brat."
     ),
 ]
 Lang = Annotated[str, typer.Option(help="The language that tokenizes untokenized text.")]
@@ -33,6 +33,9 @@ Float32 = Annotated[
 Encoder = Annotated[
     Path | None,
     typer.Option(help="A folder with the ready-made pipeline's base encoder, in place of the hub."),
+]
+OntologyFile = Annotated[
+    Path | None, typer.Option(help="A YAML file of event types, in place of the pipeline's own.")
 ]
 Pipeline = Annotated[
     str, typer.Argument(help="A pipeline's folder or package; spacy_eae is the ready-made one.")

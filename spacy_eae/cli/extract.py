@@ -12,7 +12,7 @@ from ..errors import EAEError
 from ..extraction.ray_session import LOCAL
 from ..loading import READY_MADE
 from ..process import gc_frozen
-from .common import Encoder, Float32, Force, GpuId
+from .common import Encoder, Float32, Force, GpuId, OntologyFile
 from .outputs import refuse_overwriting
 
 _RAY_ADDRESS = re.compile(rf"auto|{LOCAL}|.+:\d+|\w+://.*", re.IGNORECASE)
@@ -40,6 +40,7 @@ def extract(
             metavar="OUT", help="A .jsonl, .spacy or .csv file, - for stdout, or --ray's folder."
         ),
     ],
+    ontology: OntologyFile = None,
     pipeline: Annotated[
         str, typer.Option(help="A pipeline's folder or package; the ready-made one by default.")
     ] = READY_MADE,
@@ -71,6 +72,7 @@ def extract(
 ) -> None:
     """Find the events in texts."""
     with gc_frozen():
+        from ..events.ontology import read_types_to_find
         from ..extraction.outputs import Shards
         from ..extraction.run import Extraction
         from ..extraction.settings import name_number_format
@@ -80,7 +82,9 @@ def extract(
         refuse_overwriting(path, source)
     if ray is not None and gpu_id > 0:
         raise EAEError(f"--gpu-id {gpu_id} has no effect here: Ray picks the GPUs. Give 0.")
-    job = Job(pipeline, encoder, threshold, trigger_threshold, explain, gpu_id, float32=float32)
+    types = None if ontology is None else read_types_to_find(ontology)
+    settings = (threshold, trigger_threshold, explain, gpu_id)
+    job = Job(pipeline, encoder, *settings, float32=float32, ontology=types)
     run = Extraction(source, job, batch_size, n_process, ray and ray.lower(), resume, force)
     run.write(output)
     counts = run.counts

@@ -12,6 +12,7 @@ from ..scoring.comparison import CONFIDENCE, judge_comparison
 METRICS = {
     "Arg-I": "arg_i",
     "Arg-C": "arg_c",
+    "Arg-C by overlap": "arg_c_overlap",
     "Head-I": "head_i",
     "Head-C": "head_c",
     "RAMS metric": "rams",
@@ -19,8 +20,10 @@ METRICS = {
 END_TO_END = {
     "Trigger-I": "trigger_i",
     "Trigger-C": "trigger_c",
+    "Trigger-C by overlap": "trigger_c_overlap",
     "End-to-end Arg-I": "e2e_arg_i",
     "End-to-end Arg-C": "e2e_arg_c",
+    "End-to-end by overlap": "e2e_arg_c_overlap",
 }
 BREAKDOWNS = {
     "Trigger-C by event type": "trigger_c_per_type",

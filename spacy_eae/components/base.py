@@ -13,16 +13,22 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 from thinc.types import Ragged
 
-from ..errors import FewWarnings, PipelineError, locate_errors, warn
+from ..errors import EAEError, FewWarnings, PipelineError, locate_errors, warn
 from ..events.extensions import register_extensions
+from ..loading.pipeline import load_pipeline, read_components
 from ..migrations import Format, Values
 from .settings import Settings
 
 Suggester = Callable[..., Ragged]
 
-# In format 1, the detector's also had two keys of spaCy's span categorizer.
 CFG_FORMAT = Format(
-    "The saved component", [lambda old: {k: old[k] for k in ("labels", "ontology") if k in old}]
+    "The saved component",
+    [
+        # In format 1, the detector's also had two keys of spaCy's span categorizer.
+        lambda old: {key: old[key] for key in ("labels", "ontology") if key in old},
+        # Format 3 may have an ontology that was set after training, and keys that go with that.
+        dict,
+    ],
 )
 
 
@@ -97,6 +103,16 @@ class Component(TrainablePipe):
             "pipeline. For other events, train it with `spacy train` (or nlp.initialize and "
             "nlp.update), and load the result with spacy.load."
         )
+
+
+def load_source(pipeline: str | Path, factory: str) -> Any:
+    """Load the component that a `start_from` names by its pipeline, and none of the others."""
+    with locate_errors("start_from"):
+        blocks = read_components(str(pipeline))
+        others = [name for name in blocks if blocks[name].get("factory") != factory]
+        for _, pipe in load_pipeline(str(pipeline), exclude=others).components:
+            return pipe
+        raise EAEError(f"the pipeline '{pipeline}' has no {factory}")
 
 
 def check_same_texts(example: Example) -> bool:

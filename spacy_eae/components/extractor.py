@@ -138,6 +138,9 @@ class ArgumentExtractor(Component):
                 "spacy.Corpus.v1 loses events when it cuts Docs: leave its max_length at 0 and "
                 "gold_preproc false."
             )
+        self._store_ontology(ontology)
+
+    def _store_ontology(self, ontology: Ontology) -> None:
         self.cfg["ontology"] = {name: asdict(entry) for name, entry in ontology.items()}
         for name in ontology:
             self.vocab.strings.add(name)

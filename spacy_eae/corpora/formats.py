@@ -11,6 +11,7 @@ from .brat.reader import read_brat
 from .docbin import is_docbin
 from .dygie import read_dygie
 from .files import Entry, read_json_lines
+from .maven import read_maven
 from .oneie import read_oneie
 from .rams import read_rams
 from .tabeae import read_tabeae
@@ -24,6 +25,7 @@ FORMATS: dict[str, Callable[[Path], Iterator[Entry]]] = {
     "oneie": read_oneie,
     "dygie": read_dygie,
     "dygie-predicted": partial(read_dygie, predicted=True),
+    "maven": read_maven,
     "brat": read_brat,
 }
 # So that faulty lines at the top do not cost the file.
@@ -36,6 +38,8 @@ _FIELDS = (
     ("wikievents", {"tokens", "entity_mentions", "sentences"}),
     ("oneie", {"tokens", "entity_mentions"}),
     ("oneie", {"tokens", "event_mentions"}),
+    ("maven", {"content", "events"}),
+    ("maven", {"content", "candidates"}),
     ("tabeae", {"context", "events"}),
     ("jsonl", {"text"}),
     ("dygie", {"sentences"}),

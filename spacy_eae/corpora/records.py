@@ -2,15 +2,27 @@
 
 import json
 import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt, StrictStr
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictInt,
+    StrictStr,
+    ValidationInfo,
+    model_validator,
+)
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..encoder.unspaced_scripts import is_unspaced
 from ..errors import EAEError, locate_errors, validate
 from ..events.extensions import register_extensions
 from ..events.limits import check_nesting, check_trigger_count, check_triggers
@@ -40,6 +52,30 @@ class _Quote(BaseModel):
     start: Offset
     end: Offset
     text: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _find_offsets(cls, fields: Any, info: ValidationInfo) -> Any:
+        """Find a span that is given by its `text` alone, in the text that is the context."""
+        quote = fields.get("text") if isinstance(fields, dict) else None
+        if not isinstance(quote, str) or {"start", "end"} & set(fields) or info.context is None:
+            return fields
+        return fields | _find_quote(info.context, quote.strip())
+
+
+def _find_quote(text: str, quote: str) -> dict[str, int]:
+    # "war" is not meant to be found in "toward", but Chinese has no spaces around its words.
+    before, after = (edge.isalnum() and not is_unspaced(edge) for edge in (quote[:1], quote[-1:]))
+    pattern = r"(?<!\w)" * before + re.escape(quote) + r"(?!\w)" * after
+    found = list(islice(re.finditer(pattern, text), 2)) if quote else []
+    if len(found) == 1:
+        return {"start": found[0].start(), "end": found[0].end()}
+    if not found:
+        raise ValueError(f"{quote!r:.60} is not in the text, as whole words in that letter case")
+    raise ValueError(
+        f"{quote!r:.60} is in the text more than once, first at {found[0].start()} and "
+        f"{found[1].start()}. Give its 'start' and 'end'"
+    )
 
 
 class _Explanation(BaseModel):
@@ -114,7 +150,8 @@ def check_record(record: Any) -> _Record:
     """Refuse a record of the wrong shape, or past a limit."""
     if isinstance(record, dict) and isinstance(record.get("events"), list):
         check_trigger_count(len(record["events"]))
-    parsed = validate(_Record, record)
+    text = record.get("text") if isinstance(record, dict) else None
+    parsed = validate(_Record, record, text if isinstance(text, str) else None)
     check_triggers([(event.trigger.start, event.trigger.end) for event in parsed.events or ()])
     return parsed
 

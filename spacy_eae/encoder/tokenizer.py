@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tokenizers import Tokenizer
 
+from ..events.spelling import is_blank_line, to_plain_spelling
 from ..migrations import Values
+from .letter_case import find_uncased_sentences, is_emphasised, list_cases
 from .unspaced_scripts import is_unspaced
 
 SPACE_PIECE = "\u2581"
@@ -29,6 +32,36 @@ class PieceTokenizer:
         """Give the tokenizer as JSON text and numbers."""
         options = {name: value for name, value in vars(self).items() if name != "backend"}
         return {"tokenizer": self.backend.to_str(), "tokenizer_options": options}
+
+    def read_text(self, tokens: Sequence[str]) -> list[list[int]]:
+        """Give the pieces of each token of running text, as if it were typed in the usual way.
+
+        A blank line after a word, such as a headline's last, is read as a full stop.
+        """
+        words = self._restore_case(list(map(to_plain_spelling, tokens)))
+        for before, i in pairwise([i for i, word in enumerate(words) if word]):
+            if is_blank_line(words[i]) and words[before][-1].isalnum():
+                words[i] = "."
+        return self(words)
+
+    def _restore_case(self, words: list[str]) -> list[str]:
+        """Give words whose case says nothing their most frequent one.
+
+        That is the case with the fewest pieces, and then the lowest ids: a vocabulary lists
+        frequent pieces first.
+        """
+        sentences = list(find_uncased_sentences(words))
+        uncased = {i for places in sentences for i in places}
+        doubtful = [i for i, word in enumerate(words) if i in uncased or is_emphasised(word)]
+        spellings = [spelling for i in doubtful for spelling in list_cases(words[i])]
+        pieces = dict(zip(spellings, self(spellings), strict=True))
+        for i in doubtful:
+            usual = min(list_cases(words[i]), key=lambda word: (len(pieces[word]), pieces[word]))
+            if i in uncased or len(pieces[usual]) == 1:
+                words[i] = usual
+        for first, *_ in sentences:
+            words[first] = words[first][0].upper() + words[first][1:]
+        return words
 
     def __call__(self, words: Sequence[str]) -> list[list[int]]:
         """Give the pieces of each word: none for whitespace, at least one for anything else.

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from unicodedata import normalize
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 from spacy.tokens import Doc
 
 from ..errors import EAEError, locate_errors, validate, warn
@@ -18,11 +18,16 @@ from .spans import find_covering_span
 from .stored import get_stored_events
 
 PLACEHOLDER = re.compile(r"\{\s*([^{}\s][^{}]*?)\s*\}")
+_WORD_BREAK = re.compile(r"[\s_.:/-]+|(?<=[a-z])(?=[A-Z])")
 MAX_SLOTS = 32
 # A role gets the fewest slots that hold this share of its arguments, so that one long list
 # does not lengthen every prompt.
 SLOT_COVERAGE = 0.98
 DEFAULT_MAX_SPAN = 10
+MAX_TYPES = 2000
+
+_Name = Annotated[str, StringConstraints(pattern=r"\S")]
+_Example = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
 @dataclass(frozen=True)
@@ -46,9 +51,43 @@ class GivenType(BaseModel):
     """This is an entry of an ontology file. What it leaves out comes from the training data."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
+    description: Annotated[str, Field(max_length=2000)] | None = None
+    triggers: Annotated[list[_Example], Field(max_length=500)] | None = None
     template: str | None = None
-    roles: dict[str, Annotated[int, Field(ge=1, le=MAX_SLOTS)]] | None = None
+    roles: dict[_Name, Annotated[int, Field(ge=1, le=MAX_SLOTS)]] | None = None
     max_span: Annotated[int, Field(ge=1)] | None = None
+
+    @field_validator("triggers", mode="before")
+    @classmethod
+    def _read_triggers(cls, triggers: object) -> object:
+        return _read_list(triggers)
+
+    @field_validator("roles", mode="before")
+    @classmethod
+    def _read_roles(cls, roles: object) -> object:
+        """Give each role of a list one slot."""
+        if not isinstance(names := _read_list(roles), list):
+            return roles
+        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+            raise ValueError(f"'{repeated[0]}' is given twice")
+        return dict.fromkeys(names, 1)
+
+
+# An ontology as users give it: the path of a YAML file, or what such a file holds.
+GivenOntology = str | Path | Mapping[str, Any]
+
+
+def _read_list(value: object) -> object:
+    """Take a list of words, also as a tuple, or typed with commas and no brackets."""
+    if isinstance(value, str):
+        return [word.strip() for word in value.split(",") if word.strip()]
+    if not isinstance(value, list | tuple):
+        return value
+    for word in value:
+        if not isinstance(word, str):
+            # YAML reads `no`, `on` and `401` as other things than text.
+            raise ValueError(f"{word!r:.40} is not a word; if it is meant as one, put it in quotes")
+    return list(value)
 
 
 class _UniqueKeyLoader(yaml.SafeLoader):
@@ -63,11 +102,13 @@ class _UniqueKeyLoader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def read_ontology(path: str | Path) -> dict[str, GivenType]:
-    """Read the event types of a YAML file."""
-    with locate_errors(path):
+def read_ontology(source: GivenOntology) -> dict[str, GivenType]:
+    """Read the event types of a YAML file, or of a dict."""
+    if not isinstance(source, str | Path):
+        return parse_ontology(source)
+    with locate_errors(source):
         try:
-            with open(path, "rb") as file:
+            with open(Path(source).expanduser(), "rb") as file:
                 entries = yaml.load(file, _UniqueKeyLoader)
         except EAEError:
             raise
@@ -76,6 +117,14 @@ def read_ontology(path: str | Path) -> dict[str, GivenType]:
         except RecursionError:
             raise EAEError(TOO_DEEP) from None
         return parse_ontology({} if entries is None else entries)
+
+
+def read_types_to_find(source: GivenOntology) -> dict[str, GivenType]:
+    """Read an ontology that no training data will add to, and so must not be empty."""
+    if not (given := read_ontology(source)):
+        place = f"{source}: " if isinstance(source, str | Path) else ""
+        raise EAEError(f"{place}the ontology has no event types")
+    return given
 
 
 def format_ontology(ontology: Ontology) -> str:
@@ -91,10 +140,19 @@ def format_ontology(ontology: Ontology) -> str:
 
 def parse_ontology(entries: object) -> dict[str, GivenType]:
     """Check an ontology's entries, given as plain values."""
-    if not isinstance(entries, dict) or not all(isinstance(name, str) for name in entries):
-        raise EAEError("an ontology maps each event type's name to its 'template' and 'roles'")
+    if not isinstance(entries, Mapping):
+        raise EAEError(
+            "an ontology maps each event type's name to its keys, such as 'triggers' and 'roles'. "
+            "In YAML, a line that holds a name ends in a colon"
+        )
+    if len(entries) > MAX_TYPES:
+        raise EAEError(f"it has {len(entries):,} event types, and the most is {MAX_TYPES:,}")
     given = {}
     for name, entry in entries.items():
+        if not isinstance(name, str) or not name.strip():
+            raise EAEError(f"{name!r:.40} is not an event type's name; put one in quotes")
+        if isinstance(entry, GivenType):
+            entry = entry.model_dump()
         with locate_errors(f"event type '{name}'"):
             given[name] = parsed = validate(GivenType, {} if entry is None else entry)
             if set("{}") & set(PLACEHOLDER.sub("", parsed.template or "")):
@@ -126,24 +184,29 @@ def learn_ontology(
     ontology = {}
     for name in sorted(fillers):
         entry = given.get(name, GivenType())
-        slots, template = _slots(entry, fillers[name]), entry.template
-        if earlier and name in earlier and entry.roles is None and template is None:
-            known, template = earlier[name].roles, earlier[name].template
-            slots = {role: max(slots.get(role, 0), known.get(role, 0)) for role in known | slots}
+        slots, template, max_span = _slots(entry, fillers[name]), entry.template, longest
+        known = (earlier or {}).get(name)
+        if known and entry.roles is None and template in (None, known.template):
+            slots = dict(Counter(known.roles) | Counter(slots))
+            template, max_span = known.template, longest or known.max_span
         _check_letter_case({*slots, *fillers[name]}, f"Roles of '{name}'")
         if foreign := sorted(set(fillers[name]) - set(slots)):
             warn(
                 f"The training data gives '{name}' the roles {foreign}, which the ontology does "
                 "not list, so they will not be learnt. Add them to that type's 'roles'."
             )
-        max_span = entry.max_span or longest or DEFAULT_MAX_SPAN
-        ontology[name] = EventType(slots, template, max_span)
+        ontology[name] = EventType(slots, template, entry.max_span or max_span or DEFAULT_MAX_SPAN)
     return ontology
 
 
 def list_roles(ontology: Ontology) -> list[str]:
     """List every role once, sorted. Event types share a role by its name."""
     return sorted({role for event_type in ontology.values() for role in event_type.roles})
+
+
+def to_plain_words(label: str) -> str:
+    """Turn 'PassengerArtifact' into 'passenger artifact', which an encoder has a meaning for."""
+    return _WORD_BREAK.sub(" ", label).strip().lower() or "_"
 
 
 def describe_unknown_type(name: str, known: list[str]) -> str:

@@ -1,4 +1,4 @@
-"""Tokenizing in time that grows no faster than the text."""
+"""Tokenizing that invisible marks do not mislead, in time that grows no faster than the text."""
 
 import re
 from itertools import pairwise
@@ -8,6 +8,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..errors import EAEError
+from .spelling import INVISIBLE
 
 # In characters with no whitespace between them. A shorter run is quick whatever it holds.
 LONG_RUN = 200
@@ -28,6 +29,8 @@ def make_doc(nlp: Language, text: str) -> Doc:
     """
     if len(text) > nlp.max_length:
         raise EAEError(f"the text has more than {nlp.max_length:,} characters; split it")
+    if INVISIBLE.search(text) and isinstance(nlp.tokenizer, Tokenizer):
+        return _restore_invisible_marks(make_doc(nlp, INVISIBLE.sub("", text)), text)
     tokenizer = nlp.tokenizer
     runs = _LONG_RUN.finditer(text) if isinstance(tokenizer, Tokenizer) else ()
     cuts = [
@@ -41,6 +44,30 @@ def make_doc(nlp: Language, text: str) -> Doc:
         return tokenizer(text)
     parts = [tokenizer(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
     return Doc.from_docs(parts, ensure_whitespace=False, attrs=["NORM"])
+
+
+def _restore_invisible_marks(visible: Doc, text: str) -> Doc:
+    """Give a text the tokens that it has without its invisible marks, which could join two words.
+
+    Marks inside a token stay in it, and those between tokens become tokens of their own.
+    """
+    hidden = {mark.start() for mark in INVISIBLE.finditer(text)}
+    places = [place for place in range(len(text)) if place not in hidden]
+    words: list[str] = []
+    spaces: list[bool] = []
+    done = 0
+    for start, end in [
+        *((places[token.idx], places[token.idx + len(token) - 1] + 1) for token in visible),
+        (len(text), len(text)),
+    ]:
+        for word in filter(None, [*re.split("( )", text[done:start]), text[start:end]]):
+            if word == " " and words and not spaces[-1] and not words[-1].isspace():
+                spaces[-1] = True
+            else:
+                words.append(word)
+                spaces.append(False)
+        done = end
+    return Doc(visible.vocab, words, spaces)
 
 
 def _is_slow(tokenizer: Tokenizer, run: str) -> bool:

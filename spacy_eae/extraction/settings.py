@@ -1,13 +1,16 @@
 """All that decides a run's events besides its input, told without loading the pipeline."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import torch
 from spacy.util import registry
 
+from ..events.ontology import GivenType
 from ..loading.pipeline import find_pipeline_folder, find_precisions, read_components
+from .journal import compute_checksum
 from .worker import Job
 
 _CPU = torch.device("cpu")
@@ -17,6 +20,7 @@ def collect_run_settings(job: Job) -> dict[str, Any]:
     """Give the settings that a resumed run must share, by the names that users know them by."""
     return {
         "--pipeline": _fingerprint(job.pipeline),
+        "--ontology": job.ontology and _fingerprint_ontology(job.ontology),
         "--threshold": job.threshold,
         "--trigger-threshold": job.trigger_threshold,
         "--explain": job.explain,
@@ -34,6 +38,11 @@ def name_number_format(job: Job) -> str:
             on_gpu = job.gpu_id >= 0
             formats.add(f"{precision} on a GPU" if on_gpu else choose_format(precision, _CPU))
     return " and ".join(sorted(formats)) or "float32"
+
+
+def _fingerprint_ontology(ontology: Mapping[str, GivenType]) -> str:
+    entries = {name: entry.model_dump(exclude_none=True) for name, entry in ontology.items()}
+    return f"one with the checksum {compute_checksum(entries).decode():.12}"
 
 
 def _fingerprint(pipeline: str) -> str:

@@ -1,6 +1,6 @@
 """A batch of records through a pipeline. What goes in and comes out can cross processes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,12 +11,14 @@ from ..corpora.records import from_record, to_record
 from ..corpora.sources import Item
 from ..errors import EAEError, PipelineError, describe_internal_error, locate_errors
 from ..events.inputs import run_with_fixed_triggers
+from ..events.ontology import GivenType
 from ..events.stored import get_stored_events
 from ..loading.pipeline import (
     find_extractors,
     find_trigger_writers,
     load_pipeline,
     override_setting,
+    set_ontology,
     use_gpu,
 )
 from ..process import gc_frozen
@@ -34,6 +36,8 @@ class Job:
     gpu_id: int = -1
     keep_docs: bool = False
     float32: bool = False
+    # Read once, since a worker on another machine lacks the file.
+    ontology: Mapping[str, GivenType] | None = None
 
 
 class Outcome(NamedTuple):
@@ -54,6 +58,7 @@ class Worker:
             self.nlp = nlp = load_pipeline(job.pipeline, job.encoder, float32=job.float32)
         if not find_extractors(nlp):
             raise EAEError(f"The pipeline '{job.pipeline}' has no component that writes events.")
+        set_ontology(nlp, job.ontology)
         override_setting(nlp, find_extractors(nlp), "threshold", job.threshold, "--threshold")
         override_setting(nlp, find_extractors(nlp), "explain", job.explain or None, "--explain")
         finders = find_trigger_writers(nlp)

@@ -13,6 +13,7 @@ from thinc.compat import has_cupy, has_torch_cuda_gpu
 
 from ..encoder.safe_loading import check_components
 from ..errors import EAEError
+from ..events.ontology import GivenOntology
 from ..events.storage import TRIGGERS_KEY
 from . import READY_MADE, ready_made
 
@@ -103,6 +104,21 @@ def find_trigger_writers(nlp: Language) -> list[str]:
         if getattr(pipe, "key", None) == TRIGGERS_KEY
         or "doc._.triggers" in nlp.get_pipe_meta(name).assigns
     ]
+
+
+def set_ontology(nlp: Language, ontology: GivenOntology | None) -> None:
+    """Give a pipeline the event types of `--ontology`. None changes nothing."""
+    if ontology is None:
+        return
+    pipe: Any
+    for name, pipe in nlp.pipeline:
+        if hasattr(pipe, "set_ontology"):
+            pipe.set_ontology(ontology)
+        elif {"doc._.events", "doc._.triggers"} & set(nlp.get_pipe_meta(name).assigns):
+            raise EAEError(
+                f"'{name}' of this pipeline knows only the event types that it was trained on, so "
+                "it takes no --ontology. The ready-made pipeline does."
+            )
 
 
 def override_setting(nlp: Language, names: Iterable[str], key: str, value: Any, flag: str) -> None:

@@ -14,6 +14,7 @@ from spacy.language import Language
 from ..encoder.hub import find_cached_revision, is_reachable
 from ..encoder.huggingface import read_weights
 from ..errors import EAEError
+from ..events.ontology import GivenOntology, read_types_to_find
 from ..events.tokenizing import make_doc
 from .weights import fingerprint_encoder, load_trained_weights
 
@@ -33,14 +34,21 @@ ENCODER_FILES = (
 
 
 def load(
-    *, encoder: str | Path | None = None, config: Mapping[str, Any] | None = None, **options: Any
+    *,
+    ontology: GivenOntology | None = None,
+    encoder: str | Path | None = None,
+    config: Mapping[str, Any] | None = None,
+    **options: Any,
 ) -> Language:
     """Load the English news pipeline, which finds triggers and their arguments in raw text.
 
+    ontology: Event types in place of the built-in ones: a dict, or the path of a YAML file.
     encoder: A folder that holds the base encoder. By default it is the one that the variable
         SPACY_EAE_ENCODER names, or else the encoder comes from the Hugging Face hub.
     config, options: As for `spacy.load`, which takes `vocab`, `disable`, `enable` and `exclude`.
     """
+    # First, so that a faulty one is refused before any download.
+    types = None if ontology is None else read_types_to_find(ontology)
     overrides = util.dict_to_dot(dict(config or {}), for_overrides=True)
     nlp = util.load_model_from_config(
         util.load_config(FOLDER / "config.cfg", overrides=overrides),
@@ -56,6 +64,8 @@ def load(
         for label in pipe.labels:
             nlp.vocab.strings.add(label)
         load_trained_weights(pipe.model, FOLDER / f"{name}.safetensors", read_encoder)
+        if types is not None:
+            pipe.set_ontology(types)
     return nlp
 
 

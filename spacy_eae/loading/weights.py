@@ -39,7 +39,8 @@ def load_trained_weights(model: Model, path: Path, read_encoder: Callable[[str, 
     """
     with safetensors.safe_open(path, "pt") as file:
         saved = json.loads(file.metadata()["layers"])
-        weights = {name: file.get_tensor(name).float() for name in file.keys()}  # noqa: SIM118
+        stored = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    weights = {name: v.float() if v.is_floating_point() else v for name, v in stored.items()}
     for prefix, node in name_layers(model).items():
         trained = {k.removeprefix(prefix): v for k, v in weights.items() if k.startswith(prefix)}
         if not node.shims:

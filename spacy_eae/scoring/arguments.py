@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import heappop, heappush
+from math import inf
 from typing import Any
 
 from spacy.tokens import Doc
@@ -37,6 +39,17 @@ class Tally:
         self.predicted += predicted.total()
         self.correct += (gold & predicted).total()
 
+    def add_overlaps(self, gold: Iterable[Mention], predicted: Iterable[Mention]) -> None:
+        """Count distinct mentions. One earns at most one, with its label and a character of it."""
+        sides = [{mention.key for mention in side} for side in (gold, predicted)]
+        self.gold += len(sides[0])
+        self.predicted += len(sides[1])
+        by_label = defaultdict(list)
+        for side, keys in enumerate(sides):
+            for start, end, label in keys:
+                by_label[label].append((start, end, side))
+        self.correct += sum(map(_count_overlapping_pairs, by_label.values()))
+
     def scores(self) -> dict[str, float]:
         """Give precision, recall and F1, with the counts."""
         # Repeated gold can earn more than was predicted.
@@ -44,6 +57,23 @@ class Tally:
         r = self.correct / self.gold if self.gold else 0.0
         f = 2 * p * r / (p + r) if p + r else 0.0
         return {"p": p, "r": r, "f": f, **vars(self)}
+
+
+def _count_overlapping_pairs(ranges: Sequence[tuple[int, int, int]]) -> int:
+    """Pair as many (start, end, side) ranges as can be: the first to end with the next to end."""
+    waiting, pairs = sorted(ranges, reverse=True), 0
+    begun: tuple[list[int], list[int]] = ([], [])
+    while waiting or any(begun):
+        end, side = min(((ends[0], i) for i, ends in enumerate(begun) if ends), default=(inf, 0))
+        if waiting and waiting[-1][0] < end:
+            _, end, side = waiting.pop()
+            heappush(begun[side], end)
+            continue
+        heappop(begun[side])
+        if begun[1 - side]:
+            heappop(begun[1 - side])
+            pairs += 1
+    return pairs
 
 
 @registry.scorers("spacy_eae.argument_scorer.v1")
@@ -72,7 +102,8 @@ class ArgumentTally:
     """This tally has the counts behind the argument scores, and takes a pair of Docs at a time."""
 
     def __init__(self) -> None:
-        self.totals = {name: Tally() for name in ("arg_i", "arg_c", "head_i", "head_c", "rams")}
+        totals = ("arg_i", "arg_c", "arg_c_overlap", "head_i", "head_c", "rams")
+        self.totals = {name: Tally() for name in totals}
         names = ("arg_c_per_role", "arg_c_per_type", "arg_c_per_distance", "rams_per_distance")
         self.tables: dict[str, dict[Any, Tally]] = {name: defaultdict(Tally) for name in names}
         self.candidates: Counter[str] = Counter()
@@ -125,6 +156,7 @@ def _count_doc(
         gold, predicted = map(_arguments, pair)
         totals["arg_i"].add(list({a.offsets for a in gold}), [a.offsets for a in predicted])
         totals["arg_c"].add([a.key for a in gold], [a.key for a in predicted])
+        totals["arg_c_overlap"].add_overlaps(gold, predicted)
         if parse is not None:
             totals["head_i"].add(list(set(map(head, gold))), map(head, predicted))
             totals["head_c"].add(

@@ -36,7 +36,7 @@ class TriggerTally:
     """This tally has the counts behind the trigger scores, and takes one Doc at a time."""
 
     def __init__(self) -> None:
-        self.totals = {"trigger_i": Tally(), "trigger_c": Tally()}
+        self.totals = {name: Tally() for name in ("trigger_i", "trigger_c", "trigger_c_overlap")}
         self.by_type: dict[str, Tally] = defaultdict(Tally)
         self.annotated = False
 
@@ -49,6 +49,7 @@ class TriggerTally:
         found = {snap_to_tokens(doc, t) for t in triggers or () if t.start < t.end}
         self.totals["trigger_i"].add(list({t.offsets for t in gold}), (t.offsets for t in found))
         self.totals["trigger_c"].add(list(gold), found)
+        self.totals["trigger_c_overlap"].add_overlaps(gold, found)
         for label in {trigger.label for trigger in gold | found}:
             sides = ([t for t in side if t.label == label] for side in (gold, found))
             self.by_type[label].add(*sides)

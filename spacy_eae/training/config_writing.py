@@ -59,8 +59,8 @@ def make_config_text(
     values: dict[str, Any] = {"upstream": [], "tokenizer": dict(nlp.config["nlp"]["tokenizer"])}
     values["defaults"] = defaults = nlp.get_pipe_config(name)
     if start_from is not None:
-        defaults["model"] |= _read_model_block(start_from, name)
-        if encoder not in (None, trained_on := defaults["model"]["encoder"]):
+        defaults["model"] |= (model := _read_model_block(start_from, name))
+        if encoder not in (None, trained_on := model.get("tok2vec", model).get("encoder")):
             raise EAEError(f"'{start_from}' was trained on {trained_on}. Drop --encoder.")
         encoder = trained_on
     if parses and (parser or "").lower() != NO_PARSER:

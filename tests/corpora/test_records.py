@@ -128,3 +128,23 @@ def test_so_are_whitespace_tokens_in_python(nlp):
         to_record(doc)["events"]
         == record(doc.text, ("Attack", "shelled", ("Attacker", "Rebels")))["events"]
     )
+
+
+def quoted(text, trigger, argument):
+    event = {"type": "A", "trigger": {"text": trigger}}
+    return {"text": text, "events": [event | {"arguments": [{"role": "R", "text": argument}]}]}
+
+
+def test_a_span_may_be_given_by_its_text_alone(nlp):
+    (event,) = from_record(
+        nlp, quoted("Toward noon, the war (a.k.a.) began.", "war", "a.k.a.")
+    )._.events
+    assert (event.trigger.start_char, event.arguments[0].span.text) == (17, "a.k.a.")
+
+
+@pytest.mark.parametrize(
+    "argument, cause", [("the", "more than once, first at 0 and 14"), ("War", "not in the text")]
+)
+def test_a_text_that_gives_no_one_place_is_refused(nlp, argument, cause):
+    with pytest.raises(EAEError, match=f"events.0.arguments.0.*{cause}"):
+        from_record(nlp, quoted("the war ended the peace", "ended", argument))

@@ -55,6 +55,10 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
         ("A:\n  template: '{X hit'", "brace"),
         ("A:\nB:\nA:", "line 3: 'A' is given twice"),
         ("A:\n  template: {X} hit", "(?s)cannot read.*line 2"),
+        ("A:\n  roles: [X, X]", "'A': field 'roles': 'X' is given twice"),
+        ("A:\n  triggers: [vote, no]", "'A': field 'triggers': False is not a word"),
+        ("A:\n  triggers: ['']", "'A': field 'triggers.0'"),
+        ("2024:", "2024 is not an event type's name"),
         ("- A", "maps each event type"),
         ("A: !!python/name:len", "cannot read"),
     ],
@@ -71,3 +75,19 @@ def test_a_bad_file_names_the_place_and_the_cause(tmp_path, content, message):
 def test_our_ontologies_have_a_template_for_each_type(name, types):
     given = read_ontology(ROOT / "assets" / "ontologies" / f"{name}.yml")
     assert len({entry.template for entry in given.values()} - {None}) == types
+
+
+def test_roles_and_triggers_may_be_lists_with_or_without_brackets(tmp_path):
+    (path := tmp_path / "a.yml").write_text(
+        "A: {roles: [X, Y], triggers: [lay off, cut]}\nB:\n  roles: X, Y\n  triggers: lay off, cut"
+    )
+    for entry in read_ontology(path).values():
+        assert (entry.roles, entry.triggers) == ({"X": 1, "Y": 1}, ["lay off", "cut"])
+
+
+def test_a_known_type_keeps_what_its_entry_leaves_out():
+    known = {"A": EventType({"X": 3}, "{X} fell", 4)}
+    for entry in (None, {"triggers": ["fall"]}, {"template": "{X} fell"}):
+        assert learn_ontology([], parse_ontology({"A": entry}), known) == known
+    redefined = learn_ontology([], parse_ontology({"A": {"roles": ["Y"]}}), known)
+    assert redefined == {"A": EventType({"Y": 1}, None, 10)}

@@ -1,18 +1,20 @@
 """The weights in the package, on the real encoder. These tests download it once."""
 
-import re
 from itertools import islice
 
 import pytest
 import safetensors.torch
 import spacy
 from support import DATA, HMP, ROOT, blocks, needs_data
+from trigger_support import DETECTOR
 
+import spacy_eae
 from spacy_eae.corpora.reading import read_corpus
 from spacy_eae.corpora.writing import write_corpus
 from spacy_eae.encoder.shim import get_shim
 from spacy_eae.encoder.transformer import Transformer, TransformerConfig
 from spacy_eae.errors import EAEError
+from spacy_eae.events.ontology import read_ontology
 from spacy_eae.loading import ready_made
 from spacy_eae.loading.weights import load_trained_weights, name_layers
 from spacy_eae.training.evaluation import score_pipeline
@@ -29,7 +31,7 @@ def news():
 
 def test_the_package_holds_only_small_plain_files():
     files = list(ready_made.FOLDER.iterdir())
-    assert {path.suffix for path in files} == {".cfg", ".json", ".md", ".safetensors"}
+    assert {path.suffix for path in files} == {".cfg", ".json", ".md", ".safetensors", ".yml"}
     assert sum(path.stat().st_size for path in files) <= 30_000_000
 
 
@@ -39,7 +41,7 @@ def test_the_readme_shows_its_real_output(news, capsys):
     assert capsys.readouterr().out == output
 
 
-@pytest.mark.parametrize("page", ["docs/triggers.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["docs/triggers.md", "docs/api.md", "docs/ontology.md"])
 def test_the_docs_first_example_holds(news, page):
     assert "assert " in blocks(page)[0]
     exec(blocks(page)[0], {})
@@ -57,15 +59,18 @@ def test_it_finds_three_quarters_of_the_arguments_in_plain_sentences(news):
     assert min(scores["e2e_arg_c_r"], scores["e2e_arg_c_p"]) >= 0.75
 
 
-def test_the_model_card_names_every_event_type(news):
-    card = (ready_made.FOLDER / "MODEL_CARD.md").read_text(encoding="utf-8")
-    listed = {
-        f"{family}.{name}"
-        for family, names in re.findall(r"^\| `(\w+)` \| (.*) \|$", card, re.MULTILINE)
-        for name in re.findall(r"`([\w.]+)`", names)
-    }
-    assert listed == set(news.get_pipe("event_trigger_detector").labels)
-    assert listed <= set(news.get_pipe("hmp_argument_extractor").labels)
+def test_the_built_in_ontology_is_the_shipped_file(news):
+    given = read_ontology(path := ready_made.FOLDER / "ontology.yml")
+    again = spacy_eae.load(ontology=path)
+    assert news.get_pipe(DETECTOR).cfg == again.get_pipe(DETECTOR).cfg
+    assert again.get_pipe(HMP).label_data.items() <= news.get_pipe(HMP).label_data.items()
+    assert len(given.keys() & read_ontology(ROOT / "assets/ontologies/wikievents.yml")) == 49
+    assert len(given) >= 79 and all(e["roles"] for e in again.get_pipe(HMP).label_data.values())
+
+
+def test_speech_is_no_event_and_a_buyer_is_no_giver(news):
+    (event,) = news("Officials said that the museum bought the painting from a dealer.")._.events
+    assert (event.spans("Recipient")[0].text, event.spans("Giver")[0].text) == ("museum", "dealer")
 
 
 @needs_data

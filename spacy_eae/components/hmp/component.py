@@ -11,10 +11,10 @@ from spacy.training import Example
 from thinc.api import Optimizer
 
 from ...encoder.shim import get_shim
-from ...errors import EAEError, PipelineError, locate_errors, warn
-from ...events.ontology import list_roles
+from ...errors import PipelineError, locate_errors, warn
+from ...events.ontology import GivenOntology, learn_ontology, list_roles, read_types_to_find
 from ...events.stored import Mention, StoredEvent
-from ...loading.pipeline import load_pipeline, read_components
+from ..base import load_source
 from ..extractor import ArgumentExtractor, Prediction, get_gold_events
 from .factory import FACTORY_NAME, HmpSettings
 from .model import load_pretrained, load_trained, step_optimizer
@@ -41,6 +41,25 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
         """The network is the torch module. It is an error to ask before there is one."""
         return get_shim(self.model).network or self._refuse_as_untrained()
 
+    @property
+    def trained_roles(self) -> list[str]:
+        """The trained roles are those that have prototypes, whatever ontology was set since."""
+        return self.cfg.get("trained_roles") or list_roles(self.ontology)
+
+    def set_ontology(self, ontology: GivenOntology) -> None:
+        """Replace the event types of a trained component, which then needs no more training.
+
+        ontology: A dict or a YAML file. A known type with no roles or template keeps its own.
+        """
+        known, self.cfg["trained_roles"] = self.ontology, self.trained_roles
+        self._store_ontology(learn_ontology([], read_types_to_find(ontology), known))
+        now, calibration = self.ontology, self.cfg.get("calibration", {}).items()
+        self.cfg["calibration"] = {
+            name: c for name, c in calibration if now.get(name) == known[name]
+        }
+        # It refuses a prompt that is too long.
+        self.make_window_cutter(self.multi_event_inference)
+
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
@@ -56,14 +75,16 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
         ontology: A YAML file, which overrules the data on whatever it gives.
         start_from: A pipeline whose trained weights take the place of the bare encoder.
         """
-        source = None if start_from is None else _load_extractor(str(start_from))
+        source = None if start_from is None else load_source(start_from, FACTORY_NAME)
         self._learn_ontology(get_examples(), labels, ontology, source.ontology if source else {})
-        roles = list_roles(self.ontology)
+        for key in ("trained_roles", "calibration"):
+            self.cfg.pop(key, None)
+        roles = self.trained_roles
         if source is None:
             load_pretrained(self.model, roles)
         else:
             with locate_errors(f"start_from '{start_from}'"):
-                load_trained(self.model, roles, source.network, list_roles(source.ontology))
+                load_trained(self.model, roles, source.network, source.trained_roles)
         self._report_reach(get_examples())
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
@@ -77,9 +98,11 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
         triggers = [self._triggers(doc) for doc in docs]
         windows = [w for i, doc in enumerate(docs) for w in cut(i, doc, triggers[i] or ())]
         runners_up = MAX_RUNNERS_UP if self.distinct_events else 0
-        found = defaultdict(list)
+        found, calibration = defaultdict(list), self.cfg.get("calibration", {})
         for batch in batch_windows(windows, PIECES_PER_PASS):
-            for doc_index, event, choices in self.model.predict(batch).choices(runners_up):
+            for doc_index, event, choices in self.model.predict(batch).choices(
+                runners_up, calibration
+            ):
                 if kept := [span for span in choices if span.score >= self.threshold]:
                     found[doc_index, event].append(kept)
         return [
@@ -123,7 +146,7 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
 
     def _loss(self, examples: Sequence[Example], scores: SlotScores) -> Loss:
         gold = {i: get_gold_events(examples[i]) for i in {window.doc for window in scores.windows}}
-        classes = {role: i for i, role in enumerate(list_roles(self.ontology), 1)}
+        classes = {role: i for i, role in enumerate(self.trained_roles, 1)}
         return scores.loss(gold, classes, self.network.prototypes)
 
     def _report_reach(self, examples: Iterable[Example]) -> None:
@@ -162,16 +185,6 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
             self._prompt_cache = ((tokenizer, ontology), prompts)
         prompts = self._prompt_cache[1]
         return WindowCutter(tokenizer, prompts, self.context, self.max_pieces, multi_event)
-
-
-def _load_extractor(pipeline: str) -> HmpArgumentExtractor:
-    with locate_errors("start_from"):
-        blocks = read_components(pipeline)
-        others = [name for name in blocks if blocks[name].get("factory") != FACTORY_NAME]
-        for _, pipe in load_pipeline(pipeline, exclude=others).components:
-            if isinstance(pipe, HmpArgumentExtractor):
-                return pipe
-        raise EAEError(f"the pipeline '{pipeline}' has no {FACTORY_NAME}")
 
 
 def _assemble_events(

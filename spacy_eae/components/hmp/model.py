@@ -9,6 +9,7 @@ from thinc.api import ArgsKwargs, Model, Optimizer, get_torch_default_device
 
 from ...encoder.precision import choose_prediction_format
 from ...encoder.shim import TUNED_FORMAT, NetworkShim, get_shim, wrap_network
+from ...events.ontology import to_plain_words
 from ..factories import register_architecture
 from ..settings import unpack_settings
 from .nn.batch import Output
@@ -16,7 +17,6 @@ from .nn.initialization import resize_for_roles, start_from_encoder
 from .nn.network import HmpNetwork
 from .nn.prototypes import NONE_CLASS
 from .nn.settings import HmpNetworkSettings, PrototypeSettings
-from .prompts import to_plain_words
 from .slots import SlotScores
 from .table import collate_windows
 from .windows import Window

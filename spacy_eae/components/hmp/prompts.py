@@ -1,14 +1,11 @@
 """An event type's prompt: a sentence in which each mention of a role is a slot."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...encoder.tokenizer import PieceTokenizer
-from ...events.ontology import PLACEHOLDER, EventType
-
-_WORD_BREAK = re.compile(r"[\s_.:/-]+|(?<=[a-z])(?=[A-Z])")
+from ...events.ontology import PLACEHOLDER, EventType, to_plain_words
 
 
 class Slot(NamedTuple):
@@ -27,11 +24,6 @@ class Prompt:
     ids: list[int]
     slots: list[Slot]
     max_span: int
-
-
-def to_plain_words(label: str) -> str:
-    """Turn 'PassengerArtifact' into 'passenger artifact', which an encoder has a meaning for."""
-    return _WORD_BREAK.sub(" ", label).strip().lower() or "_"
 
 
 def make_prompt_parts(name: str, event_type: EventType) -> list[tuple[str, str | None]]:

@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from ...events.stored import Mention, StoredEvent
 from .nn.batch import Output
 from .nn.objective import Loss, compute_loss
-from .nn.prototypes import Prototypes
+from .nn.prototypes import NO_CLASS, Prototypes
 from .nn.spans import RoleGold, decode_several
 from .windows import Row, Window
 
@@ -29,19 +29,36 @@ class SlotScores:
                 for slot in row.prompt.slots:
                     yield index, row, slot.role
 
-    def choices(self, runners_up: int) -> Iterator[tuple[int, int, list[Mention]]]:
+    def choices(
+        self, runners_up: int, calibration: Mapping[str, Mapping[str, float]]
+    ) -> Iterator[tuple[int, int, list[Mention]]]:
         """Yield each slot's best span, however unlikely, after the indices of its Doc and event.
 
         runners_up: The most spans that follow it: one for each earlier event on the same trigger.
+        calibration: For some event types, an `offset` to the logit of a score, and a `word_cost`
+            that favours shorter spans.
         """
         start, end, _ = self.output
         slots = list(self.slots())
         words = pad_sequence([torch.tensor(w.pieces) for w in self.windows], batch_first=True)
-        words = words[[index for index, _, _ in slots]].to(start.device)
-        max_span = torch.tensor([row.prompt.max_span for _, row, _ in slots], device=start.device)
+        room = pad_sequence([torch.tensor(w.room) for w in self.windows], batch_first=True)
+        owners = [index for index, _, _ in slots]
+        longest = torch.tensor([[row.prompt.max_span] for _, row, _ in slots])
+        words, max_span = words[owners].to(start.device), room[owners].minimum(longest)
         counts = [1 + min(row.same_trigger_rank, runners_up) for _, row, _ in slots]
-        best = decode_several(start, end, words, max_span, max(counts))
-        columns = (column.tolist() for column in best)
+        offsets, word_costs = (
+            start.new_tensor(
+                [[calibration.get(row.prompt.type, {}).get(key, 0)] for _, row, _ in slots]
+            )
+            for key in ("offset", "word_cost")
+        )
+        *ends, scores = decode_several(
+            start, end, words, max_span.to(start.device), max(counts), word_costs[..., None]
+        )
+        scores = torch.where(
+            (scores < 0) | (offsets == 0), scores, (scores.logit() + offsets).sigmoid()
+        )
+        columns = (column.tolist() for column in (*ends, scores))
         for (index, row, role), count, *runs in zip(slots, counts, *columns, strict=True):
             window = self.windows[index]
             spans = [
@@ -60,7 +77,7 @@ class SlotScores:
         """Compute the loss and its gradient.
 
         gold: The events of each Doc, by its index.
-        classes: The class of each role's prototypes.
+        classes: The class of each role that has prototypes.
         """
         slots = list(self.slots())
         by_role = defaultdict(list)
@@ -76,7 +93,7 @@ class SlotScores:
             self.output,
             roles,
             torch.tensor([index for index, _, _ in slots], device=device),
-            torch.tensor([classes[role] for _, _, role in slots], device=device),
+            torch.tensor([classes.get(role, NO_CLASS) for _, _, role in slots], device=device),
             prototypes,
         )
 

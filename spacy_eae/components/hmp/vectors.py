@@ -8,7 +8,6 @@ import torch
 from spacy.tokens import Doc
 from torch.nn import functional as F
 
-from ...events.ontology import list_roles
 from ...events.stored import StoredEvent
 from .component import PIECES_PER_PASS, HmpArgumentExtractor
 from .slots import align_to_pieces
@@ -26,7 +25,7 @@ class ArgumentVector(NamedTuple):
 def get_prototypes(pipe: HmpArgumentExtractor) -> dict[str, numpy.ndarray]:
     """Return each role's prototypes, (per role, width)."""
     vectors = F.normalize(pipe.network.prototypes.vectors.float(), dim=2).cpu().numpy()
-    return dict(zip(list_roles(pipe.ontology), vectors[1:], strict=True))
+    return dict(zip(pipe.trained_roles, vectors[1:], strict=True))
 
 
 def encode_arguments(

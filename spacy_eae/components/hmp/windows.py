@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ...encoder.tokenizer import MAX_WORD_PIECES, PieceTokenizer
 from ...errors import warn
 from ...events.ontology import describe_unknown_type
+from ...events.spelling import is_blank_line
 from ...events.stored import Mention
 from .nn.batch import MARK_PAIRS, make_mark_id
 from .prompts import Prompt
@@ -41,6 +42,7 @@ class Window:
     doc: The index of its Doc in the batch.
     ids: Its pieces, with marks and end tokens.
     chars, pieces: The range of each word, in the Doc's characters and in `ids`.
+    room: For each word, how many words a span that starts there can have within its paragraph.
     """
 
     doc: int
@@ -48,6 +50,19 @@ class Window:
     chars: list[tuple[int, int]]
     pieces: list[tuple[int, int]]
     rows: list[Row]
+    room: list[int]
+
+
+class _Word(NamedTuple):
+    """This is a token that has pieces. paragraph_end: The pieces of a blank line after it."""
+
+    chars: tuple[int, int]
+    pieces: list[int]
+    paragraph_end: list[int] | None = None
+
+    @property
+    def size(self) -> int:
+        return min(len(self.pieces), MAX_WORD_PIECES) + len(self.paragraph_end or ())
 
 
 class _Placed(NamedTuple):
@@ -78,18 +93,26 @@ class WindowCutter:
         """Cut windows that hold each trigger once. One that cannot be read gets a warning."""
         if not triggers:
             return []
-        words = [token for token in doc if not token.is_space]
-        chars = [(word.idx, word.idx + len(word)) for word in words]
-        pieces = self.tokenizer([word.text for word in words])
-        offsets = [0, *accumulate(min(len(word), MAX_WORD_PIECES) for word in pieces)]
+        words = self._read_words(doc)
+        chars = [word.chars for word in words]
+        offsets = [0, *accumulate(word.size for word in words)]
         placed = sorted(
             self._place(doc, triggers, chars, offsets), key=lambda t: (t.words, t.event)
         )
         windows = []
         for group in self._group(placed, offsets):
             first, last = self._extent(group, offsets)
-            windows.append(self._mark(index, group, first, chars[first:last], pieces[first:last]))
+            windows.append(self._mark(index, group, first, words[first:last]))
         return windows
+
+    def _read_words(self, doc: Doc) -> list[_Word]:
+        words: list[_Word] = []
+        for token, pieces in zip(doc, self.tokenizer.read_text([t.text for t in doc]), strict=True):
+            if words and is_blank_line(token.text):
+                words[-1] = words[-1]._replace(paragraph_end=pieces)
+            elif pieces:
+                words.append(_Word((token.idx, token.idx + len(token)), pieces))
+        return words
 
     def _place(
         self,
@@ -143,8 +166,7 @@ class WindowCutter:
         index: int,
         group: Sequence[_Placed],
         first: int,
-        chars: list[tuple[int, int]],
-        words: Sequence[list[int]],
+        words: Sequence[_Word],
     ) -> Window:
         pairs = {span: pair for pair, span in enumerate(dict.fromkeys(t.words for t in group))}
         before, after = defaultdict(list), defaultdict(list)
@@ -152,7 +174,7 @@ class WindowCutter:
             before[start].append(make_mark_id(pair, closing=False))
             after[end - 1].append(make_mark_id(pair, closing=True))
         ids, pieces = [self.tokenizer.start_id], []
-        for position, word in enumerate(words, first):
+        for position, (_, word, paragraph_end) in enumerate(words, first):
             if len(word) > MAX_WORD_PIECES:
                 warn(
                     f"A very long token, such as a URL, is read by its first {MAX_WORD_PIECES} "
@@ -161,7 +183,7 @@ class WindowCutter:
             word = word[:MAX_WORD_PIECES]
             ids += before.get(position, ())
             pieces.append((len(ids), len(ids) + len(word)))
-            ids += [*word, *after.get(position, ())]
+            ids += [*word, *after.get(position, ()), *(paragraph_end or ())]
         rows = []
         for trigger in group:
             marks = (
@@ -176,7 +198,10 @@ class WindowCutter:
                     trigger.same_trigger_rank,
                 )
             )
-        return Window(index, [*ids, self.tokenizer.end_id], chars, pieces, rows)
+        chars, room = [word.chars for word in words], [0]
+        for _, _, paragraph_end in reversed(words):
+            room.append(room[-1] + 1 if paragraph_end is None else 1)
+        return Window(index, [*ids, self.tokenizer.end_id], chars, pieces, rows, room[:0:-1])
 
 
 def batch_windows(windows: Sequence[Window], budget: int) -> Iterator[list[Window]]:

@@ -10,6 +10,9 @@ from thinc.api import Model
 from ..factories import declare_factory
 from ..settings import Settings, bounded
 
+FACTORY_NAME = "event_trigger_detector"
+READER_MODEL = "type_reader"
+
 
 @dataclass(eq=False)
 class DetectorSettings(Settings):
@@ -22,8 +25,9 @@ class DetectorSettings(Settings):
 
 
 @declare_factory(
-    "event_trigger_detector",
+    FACTORY_NAME,
     assigns=["doc.spans", "doc._.triggers"],
+    takes_start_from=True,
     default_config={
         "suggester": {"@misc": "spacy.ngram_suggester.v1", "sizes": [1, 2, 3]},
         "model": {
@@ -46,7 +50,11 @@ def make_event_trigger_detector(
     scorer: Callable | None,
     settings: DetectorSettings,
 ) -> Any:
-    """Make the component. Its module is imported only now, as it is slow to import."""
-    from .component import TriggerDetector
+    """Make the component that suits the model. It is imported only now, as that is slow."""
+    if model.name == READER_MODEL:
+        from .reader import TypeReaderDetector
 
-    return TriggerDetector(nlp.vocab, model, name, settings, scorer, suggester)
+        return TypeReaderDetector(nlp.vocab, model, name, settings, scorer)
+    from .categorizer import SpanCategorizerDetector
+
+    return SpanCategorizerDetector(nlp.vocab, model, name, settings, scorer, suggester)

@@ -39,10 +39,8 @@ def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
 def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Floats2d], Callable]:
     ops, wrapper = model.ops, model.layers[0]
     network = get_shim(wrapper).network
-    texts = [
-        [word[:MAX_WORD_PIECES] for word in network.tokenizer([token.text for token in doc])]
-        for doc in docs
-    ]
+    read = network.tokenizer.read_text
+    texts = [[word[:MAX_WORD_PIECES] for word in read([t.text for t in doc])] for doc in docs]
     if not any(map(any, texts)):
         return [ops.alloc2f(len(doc), model.get_dim("nO")) for doc in docs], lambda gradient: []
     if is_train:

@@ -19,6 +19,7 @@ from .settings import HmpNetworkSettings
 
 ROW_VECTORS = 20
 MASKED = -1e9
+MOST_ENCODED_PROMPTS = 2000
 
 
 class HmpNetwork(TunedNetwork):
@@ -85,6 +86,8 @@ class HmpNetwork(TunedNetwork):
     def encode_batch(self, batch: Batch) -> Tensor:
         """Encode the windows and then the prompts. In prediction, a prompt is encoded only once."""
         known = {} if self.training else self.encoded_prompts
+        if len(known) > MOST_ENCODED_PROMPTS:
+            known.clear()
         new = [prompt for prompt in dict.fromkeys(batch.prompts) if prompt not in known]
         ids = torch.cat([batch.ids, batch.ids.new_tensor([piece for ids in new for piece in ids])])
         with self.autocast():

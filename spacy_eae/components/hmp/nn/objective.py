@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from .batch import Output
-from .prototypes import NONE_CLASS, Assignment, Prototypes
+from .prototypes import NO_CLASS, NONE_CLASS, Assignment, Prototypes
 from .spans import RoleGold, average_spans, compute_span_loss, match_spans, propose_spans
 
 
@@ -40,7 +40,10 @@ def compute_loss(
     spans = targets if prototypes.settings.gold_spans else proposals
     arguments = average_spans(leaves.text, windows[known], spans)
     labels = torch.where(targets[:, 0] > 0, classes[known], NONE_CLASS)
-    assigned = prototypes.assign(arguments, labels)
-    loss = loss + prototypes.loss(arguments, assigned)
-    gradient = Output(*torch.autograd.grad(loss, leaves))
-    return Loss(loss.item(), gradient, Assignment(arguments.detach(), assigned))
+    arguments, labels, assignment = arguments[labels != NO_CLASS], labels[labels != NO_CLASS], None
+    if len(labels):
+        assigned = prototypes.assign(arguments, labels)
+        loss = loss + prototypes.loss(arguments, assigned)
+        assignment = Assignment(arguments.detach(), assigned)
+    gradient = Output(*torch.autograd.grad(loss, leaves, materialize_grads=True))
+    return Loss(loss.item(), gradient, assignment)

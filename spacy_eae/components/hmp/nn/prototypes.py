@@ -12,6 +12,8 @@ from .settings import PrototypeSettings
 from .sphere import spread_prototypes
 
 NONE_CLASS = 0
+# A role of an ontology that was set after training has no prototypes.
+NO_CLASS = -1
 
 
 class Assignment(NamedTuple):

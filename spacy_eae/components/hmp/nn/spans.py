@@ -77,11 +77,14 @@ def average_spans(text: Tensor, windows: Tensor, spans: Tensor) -> Tensor:
     return (sums[windows, after] - sums[windows, first]) / (after - first)[:, None]
 
 
-def decode_spans(start: Tensor, end: Tensor, words: Tensor, max_span: Tensor) -> tuple[Tensor, ...]:
+def decode_spans(
+    start: Tensor, end: Tensor, words: Tensor, max_span: Tensor, word_cost: Tensor | float = 0
+) -> tuple[Tensor, ...]:
     """Find each slot's best run of whole words: its first and last word and score, each (slots,).
 
     words: (slots, words, 2), the span of each word of the slot's window, padded with no span.
-    max_span: (slots,), in words.
+    max_span: (slots, words), the most words of a run that starts at each.
+    word_cost: (slots, 1, 1), what each further word counts against a run in the choice.
 
     The score is the logistic of the run's mean logit less that of no span, so 0.5 is the point
     at which the paper's decoding changes its answer.
@@ -91,14 +94,20 @@ def decode_spans(start: Tensor, end: Tensor, words: Tensor, max_span: Tensor) ->
     ends = end.gather(1, words[..., 1]).masked_fill(padding, -torch.inf)
     longest = min(int(max_span.max()), words.shape[1])
     runs = starts[..., None] + F.pad(ends, (0, longest - 1), value=-torch.inf).unfold(1, longest, 1)
-    too_long = torch.arange(longest, device=runs.device) >= max_span[:, None, None]
-    best, index = runs.masked_fill(too_long, -torch.inf).flatten(1).max(1)
-    first = index // longest
+    further = torch.arange(longest, device=runs.device)
+    runs = runs.masked_fill(further >= max_span[..., None], -torch.inf)
+    index = (runs - word_cost * further).flatten(1).argmax(1)
+    best, first = runs.flatten(1).gather(1, index[:, None])[:, 0], index // longest
     return first, first + index % longest, torch.sigmoid((best - start[:, 0] - end[:, 0]) / 2)
 
 
 def decode_several(
-    start: Tensor, end: Tensor, words: Tensor, max_span: Tensor, count: int
+    start: Tensor,
+    end: Tensor,
+    words: Tensor,
+    max_span: Tensor,
+    count: int,
+    word_cost: Tensor | float = 0,
 ) -> tuple[Tensor, ...]:
     """Find `count` runs for each slot as `decode_spans` does, none starting or ending in a better.
 
@@ -107,7 +116,7 @@ def decode_several(
     found = []
     places = torch.arange(words.shape[1], device=words.device)
     for _ in range(count):
-        first, last, score = decode_spans(start, end, words, max_span)
+        first, last, score = decode_spans(start, end, words, max_span, word_cost)
         found.append((first, last, score.masked_fill(~words[..., 0].any(1), -1)))
         used = (first[:, None] <= places) & (places <= last[:, None])
         words = words.masked_fill(used[..., None], 0)

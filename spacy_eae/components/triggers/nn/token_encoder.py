@@ -31,7 +31,7 @@ class TokenEncoderSettings(Settings):
     precision: Precision = "auto"
 
 
-class TokenEncoder(TunedNetwork):
+class WindowEncoder(TunedNetwork):
     """The encoder reads a text of any length in windows, and averages each token's pieces."""
 
     def __init__(
@@ -49,12 +49,10 @@ class TokenEncoder(TunedNetwork):
         transformer.config = replace(config, depth=kept)
         if settings.adapter_rank:
             add_adapters(transformer, settings.adapter_rank)
-        self.projection = nn.Linear(config.width, settings.width)
 
-    @classmethod
-    def build(cls, settings: TokenEncoderSettings, description: Values) -> "TokenEncoder":
-        """Make an empty network from what `describe` gave."""
-        return cls(*build_encoder(description), settings)
+    def run_layers(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        """Turn the embeddings of windows of these lengths into a vector for each piece."""
+        raise NotImplementedError
 
     def forward(self, texts: Sequence[Sequence[Sequence[int]]]) -> Tensor:
         """Encode texts, each of which lists the piece ids of its tokens.
@@ -74,10 +72,28 @@ class TokenEncoder(TunedNetwork):
         lengths = [len(sequence) for sequence in sequences]
         ids = torch.tensor([piece for sequence in sequences for piece in sequence])
         states = self.transformer.embed(self.transformer.words(ids.to(self.device)), lengths)
+        parts = zip(self.run_layers(states, lengths).split(lengths), windows, strict=True)
+        return torch.cat([window[1:][core] for window, (_, core) in parts])
+
+
+class TokenEncoder(WindowEncoder):
+    """This encoder gives a span categorizer its vectors: the last layer's, made narrower."""
+
+    def __init__(
+        self, transformer: Transformer, tokenizer: PieceTokenizer, settings: TokenEncoderSettings
+    ) -> None:
+        super().__init__(transformer, tokenizer, settings)
+        self.projection = nn.Linear(transformer.config.width, settings.width)
+
+    @classmethod
+    def build(cls, settings: TokenEncoderSettings, description: Values) -> "TokenEncoder":
+        """Make an empty network from what `describe` gave."""
+        return cls(*build_encoder(description), settings)
+
+    def run_layers(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
         with self.autocast():
             states = self.transformer(states, lengths).float()
-        parts = zip(states.split(lengths), windows, strict=True)
-        return self.projection(torch.cat([window[1:][core] for window, (_, core) in parts]))
+        return self.projection(states)
 
 
 def cut_windows(ids: list[int], max_pieces: int) -> list[tuple[list[int], slice]]:
