@@ -97,6 +97,14 @@ def test_a_pipeline(name, number):
     assert [spacy_eae.to_record(doc)["events"] for doc in docs] == [r["events"] for r in expected]
 
 
+def test_a_pipeline_with_an_ontology_that_was_set():
+    nlp = spacy.load(FIXTURES / "format_3/own_ontology")
+    path = FIXTURES / "format_3/own_ontology.jsonl"
+    for record in records(path, lambda score: pytest.approx(float(score), abs=1e-3)):
+        assert spacy_eae.to_record(nlp(record["text"]))["events"] == record["events"] != []
+    assert all(set(pipe.labels) == {"Attack", "Arrest", "Vote"} for _, pipe in nlp.pipeline)
+
+
 def test_a_format_takes_only_the_steps_that_values_lack():
     form = Format(
         "The list", [lambda old: {"n": [*old["n"], 2]}, lambda old: {"n": [*old["n"], 3]}]
