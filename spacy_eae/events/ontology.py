@@ -26,7 +26,6 @@ SLOT_COVERAGE = 0.98
 DEFAULT_MAX_SPAN = 10
 MAX_TYPES = 2000
 
-_Name = Annotated[str, StringConstraints(pattern=r"\S")]
 _Example = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 
 
@@ -54,7 +53,7 @@ class GivenType(BaseModel):
     description: Annotated[str, Field(max_length=2000)] | None = None
     triggers: Annotated[list[_Example], Field(max_length=500)] | None = None
     template: str | None = None
-    roles: dict[_Name, Annotated[int, Field(ge=1, le=MAX_SLOTS)]] | None = None
+    roles: dict[str, Annotated[int, Field(ge=1, le=MAX_SLOTS)]] | None = None
     max_span: Annotated[int, Field(ge=1)] | None = None
 
     @field_validator("triggers", mode="before")
@@ -121,9 +120,12 @@ def read_ontology(source: GivenOntology) -> dict[str, GivenType]:
 
 def read_types_to_find(source: GivenOntology) -> dict[str, GivenType]:
     """Read an ontology that no training data will add to, and so must not be empty."""
-    if not (given := read_ontology(source)):
-        place = f"{source}: " if isinstance(source, str | Path) else ""
+    given, place = read_ontology(source), f"{source}: " * isinstance(source, str | Path)
+    if not given:
         raise EAEError(f"{place}the ontology has no event types")
+    for name, entry in given.items():
+        if not name or "" in (entry.roles or ()):
+            raise EAEError(f"{place}event type '{name}': its name, or that of a role, is empty")
     return given
 
 
@@ -149,7 +151,7 @@ def parse_ontology(entries: object) -> dict[str, GivenType]:
         raise EAEError(f"it has {len(entries):,} event types, and the most is {MAX_TYPES:,}")
     given = {}
     for name, entry in entries.items():
-        if not isinstance(name, str) or not name.strip():
+        if not isinstance(name, str):
             raise EAEError(f"{name!r:.40} is not an event type's name; put one in quotes")
         if isinstance(entry, GivenType):
             entry = entry.model_dump()

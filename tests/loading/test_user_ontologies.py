@@ -90,6 +90,7 @@ def test_the_commands_take_a_file_and_resume_only_with_it(own, run, tmp_path):
     "ontology, message",
     [
         ({}, "no event types"),
+        ({"A": {"roles": [""]}}, "'A': its name, or that of a role, is empty"),
         ("absent.yml", "absent.yml: cannot read"),
         ({"A": {"trigger": ["x"]}}, "event type 'A': field 'trigger'"),
     ],

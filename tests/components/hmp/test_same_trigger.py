@@ -24,7 +24,7 @@ def test_a_runner_up_is_not_one_that_another_slot_holds():
 def test_runners_up_lie_outside_better_spans_and_run_out():
     words = torch.tensor([[[1, 2], [2, 3], [3, 4]]])
     start, end = torch.tensor([[0.0, 5, 4, 1, 0]]), torch.tensor([[0.0, 0, 4, 5, 1]])
-    first, last, score = decode_several(start, end, words, torch.tensor([2]), 3)
+    first, last, score = decode_several(start, end, words, torch.tensor([[2]]), 3)
     assert (first[0, :2].tolist(), last[0, :2].tolist()) == ([0, 2], [1, 2])
     assert score[0, 0] > score[0, 1] > 0.5 and score[0, 2] == -1
 

@@ -9,7 +9,7 @@ from spacy_eae.events.ontology import EventType
 A = Prompt("A", [0, 5, 6, 7, 2], [Slot("x", 1, 3), Slot("y", 3, 4)], 10)
 B = Prompt("B", [0, 8, 2], [Slot("x", 1, 2)], 10)
 ROWS = [Row(0, A, 1, 4, 0), Row(1, A, 1, 4, 1), Row(2, B, 5, 7, 0)]
-WINDOW = Window(0, [0, -1, 9, 9, -2, -3, 9, -4, 2], [], [], ROWS)
+WINDOW = Window(0, [0, -1, 9, 9, -2, -3, 9, -4, 2], [], [], ROWS, [])
 
 # Keys: header A, header B, then the rows of types A, A and B, each a trigger cell and its slots.
 MASK = """

@@ -16,8 +16,8 @@ class Letters:
 
     start_id, end_id = ord("^"), ord("$")
 
-    def __call__(self, words):
-        return [[ord(letter) for letter in word] for word in words]
+    def read_text(self, words):
+        return [[ord(letter) for letter in word.strip()] for word in words]
 
 
 def cut(doc, spans, context=3, max_pieces=40, multi_event=True):

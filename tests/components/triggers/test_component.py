@@ -15,7 +15,7 @@ from trigger_support import (
     untrained_detector,
 )
 
-from spacy_eae.components.triggers import component
+from spacy_eae.components.triggers import categorizer
 from spacy_eae.errors import EAEError, EAEWarning
 from spacy_eae.events.triggers import get_stored_triggers
 
@@ -33,7 +33,7 @@ def test_it_finds_typed_scored_triggers_of_one_word_or_several(detector):
 
 def test_batches_slices_and_repeats_change_nothing(detector, monkeypatch):
     alone = [detector(text) for text in TEXTS]
-    monkeypatch.setattr(component, "SPANS_PER_PASS", 4)
+    monkeypatch.setattr(categorizer, "SPANS_PER_PASS", 4)
     together = list(detector.pipe(detector.pipe(["", *TEXTS, " \n", ""])))[1:-2]
     for one, other in zip(alone, together, strict=True):
         assert found(one) == found(other) and scores(one) == pytest.approx(scores(other), abs=1e-4)

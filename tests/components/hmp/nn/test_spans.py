@@ -69,7 +69,7 @@ def test_decoding_finds_the_best_run_of_whole_words(max_span):
     words = [(1, 3), (4, 5), (6, 7), (7, 8)]
     padded = torch.tensor([*words, (0, 0)]).expand(30, -1, -1)
     limits = torch.tensor([max_span, 3] * 15)
-    first, last, score = decode_spans(start, end, padded, limits)
+    first, last, score = decode_spans(start, end, padded, limits[:, None])
     for slot in range(30):
         best, i, j = max(
             (start[slot, words[i][0]] + end[slot, words[j][1]], i, j)
@@ -78,3 +78,11 @@ def test_decoding_finds_the_best_run_of_whole_words(max_span):
         )
         assert (first[slot], last[slot]) == (i, j)
         assert (score[slot] > 0.5) == (best > start[slot, 0] + end[slot, 0])
+
+
+def test_a_word_cost_favours_the_shorter_run_and_is_no_part_of_its_score():
+    start, end = torch.tensor([[0.0, 2.5, 2, 0]]), torch.tensor([[0.0, 0, 0, 2]])
+    words, limits = torch.tensor([[(1, 2), (2, 3)]]), torch.tensor([[2]])
+    assert decode_spans(start, end, words, limits)[0] == 0
+    first, _, score = decode_spans(start, end, words, limits, word_cost=1.0)
+    assert first == 1 and score == torch.tensor(2.0).sigmoid()
