@@ -81,6 +81,8 @@ def survey_prototypes(
     event_type = event_type and _match_name(event_type, pipe.labels, "event type")
     types = [event_type] if event_type else pipe.labels
     known = {name for item in types for name in pipe.label_data[item]["roles"]}
+    # A role of an ontology that was set after training has none.
+    known &= set(prototypes)
     role = role and _match_name(role, known, f"role in '{event_type}'" if event_type else "role")
     wanted = (
         (doc, event)

@@ -4,9 +4,10 @@ import pytest
 import spacy
 from scipy.special import expit, logit
 from spacy.tokens import Span
-from support import HMP, examples, record
+from support import HMP, examples, record, write_jsonl
 
 from spacy_eae.components.hmp.vectors import get_prototypes
+from spacy_eae.inspection.prototypes import survey_prototypes
 
 TEXT = "Rebels shelled the town"
 
@@ -20,7 +21,10 @@ def test_new_roles_leave_the_prototypes_to_their_own_roles(saved, tmp_path):
     after = get_prototypes(nlp.get_pipe(HMP))
     assert nlp.get_pipe(HMP).labels == ("Siege",)
     assert list(after) == list(before) and (after["Target"] == before["Target"]).all()
-    data = examples(nlp, [record(TEXT, ("Siege", "shelled", ("Army", "Rebels")))])
+    siege = record(TEXT, ("Siege", "shelled", ("Army", "Rebels"), ("Target", "the town")))
+    write_jsonl(path := tmp_path / "a.jsonl", [siege])
+    assert list(survey_prototypes(nlp, path, None, None, 10).arguments) == ["Target"]
+    data = examples(nlp, [siege])
     losses = [nlp.update(data)[HMP] for _ in range(5)]
     assert losses[-1] < losses[0]
 
