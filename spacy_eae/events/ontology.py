@@ -112,7 +112,9 @@ def read_ontology(source: GivenOntology) -> dict[str, GivenType]:
         except EAEError:
             raise
         except (OSError, ValueError, yaml.YAMLError) as error:
-            raise EAEError(f"cannot read the ontology: {error}") from None
+            hint = "\nText that starts with a brace, or holds a colon, needs quotes around it."
+            hint *= isinstance(error, yaml.parser.ParserError | yaml.scanner.ScannerError)
+            raise EAEError(f"cannot read the ontology: {error}{hint}") from None
         except RecursionError:
             raise EAEError(TOO_DEEP) from None
         return parse_ontology({} if entries is None else entries)

@@ -54,7 +54,7 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
         ("A:\n  template: '{X} hit {Y}'\n  roles: {X: 1}", "names {Y}"),
         ("A:\n  template: '{X hit'", "brace"),
         ("A:\nB:\nA:", "line 3: 'A' is given twice"),
-        ("A:\n  template: {X} hit", "(?s)cannot read.*line 2"),
+        ("A:\n  template: {X} hit", "(?s)cannot read.*line 2.*needs quotes"),
         ("A:\n  roles: [X, X]", "'A': field 'roles': 'X' is given twice"),
         ("A:\n  triggers: [vote, no]", "'A': field 'triggers': False is not a word"),
         ("A:\n  triggers: ['']", "'A': field 'triggers.0'"),
