@@ -11,8 +11,8 @@ import spacy
 
 import spacy_eae
 
-TEXT = "Police arrested two men in Aleppo."
-ARGUMENTS = {"Jailer": "Police", "Detainee": "men", "Place": "Aleppo"}
+TEXT = "Police arrested Ana Silva in Aleppo."
+ARGUMENTS = {"Jailer": "Police", "Detainee": "Ana Silva", "Place": "Aleppo"}
 CORPUS = Path(__file__).parent.parent / "assets/sample/dev.jsonl"
 
 
