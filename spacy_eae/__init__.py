@@ -6,12 +6,22 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .corpora.reading import read
     from .corpora.records import from_record, to_record
+    from .corpora.table_rows import to_dataframe
     from .events.event import Argument, Event
     from .loading.ready_made import load
     from .viz.page import render
 
-__version__ = "0.4.0"
-__all__ = ["Argument", "Event", "from_record", "load", "read", "render", "to_record"]
+__version__ = "0.5.0"
+__all__ = [
+    "Argument",
+    "Event",
+    "from_record",
+    "load",
+    "read",
+    "render",
+    "to_dataframe",
+    "to_record",
+]
 
 _HOMES = {
     "Argument": "events.event",
@@ -20,6 +30,7 @@ _HOMES = {
     "load": "loading.ready_made",
     "read": "corpora.reading",
     "render": "viz.page",
+    "to_dataframe": "corpora.table_rows",
     "to_record": "corpora.records",
 }
 

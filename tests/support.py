@@ -142,3 +142,42 @@ def python(*arguments, **options):
 def blocks(page):
     text = (ROOT / page).read_text(encoding="utf-8")
     return re.findall(r"^```\w*\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+def quote(text, words):
+    return {"start": text.index(words), "end": text.index(words) + len(words), "text": words}
+
+
+_TEXT = "Marta Ilves hurt at least 14 people on Monday in Tartu. She was not convicted."
+RESOLVED = {
+    "id": "r1",
+    "date": "2012-03-06",
+    "text": _TEXT,
+    "events": [
+        {
+            "type": "Injure",
+            "trigger": quote(_TEXT, "hurt"),
+            "factuality": "actual",
+            "time": quote(_TEXT, "Monday"),
+            "date": "2012-03-05",
+            "group": 1,
+            "arguments": [
+                {"role": "Victim", **quote(_TEXT, "people")}
+                | {"phrase": quote(_TEXT, "at least 14 people")}
+            ],
+        },
+        {
+            "type": "Convict",
+            "trigger": quote(_TEXT, "convicted"),
+            "factuality": "negated",
+            "group": 2,
+            "arguments": [
+                {
+                    "role": "Defendant",
+                    **quote(_TEXT, "She"),
+                    "referent": quote(_TEXT, "Marta Ilves"),
+                }
+            ],
+        },
+    ],
+}

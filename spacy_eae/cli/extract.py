@@ -32,15 +32,28 @@ class ExtractCommand(TyperCommand):
 def extract(
     source: Annotated[
         Path,
-        typer.Argument(metavar="IN", help="A text file, a folder of them, JSONL, or - for stdin."),
+        typer.Argument(
+            metavar="IN",
+            help="A text file, a folder of them, JSONL, CSV, TSV, Parquet, or - for stdin.",
+        ),
     ],
     output: Annotated[
         Path,
         typer.Argument(
-            metavar="OUT", help="A .jsonl, .spacy or .csv file, - for stdout, or --ray's folder."
+            metavar="OUT",
+            help="A .jsonl, .spacy, .csv or .parquet file, - for stdout, or --ray's folder.",
         ),
     ],
     ontology: OntologyFile = None,
+    text_column: Annotated[
+        str | None, typer.Option(help="A table's column of texts, if it is not named text.")
+    ] = None,
+    id_column: Annotated[
+        str | None, typer.Option(help="Its column of ids, if it is not named id.")
+    ] = None,
+    date_column: Annotated[
+        str | None, typer.Option(help="Its column of the texts' dates, if it is not named date.")
+    ] = None,
     pipeline: Annotated[
         str, typer.Option(help="A pipeline's folder or package; the ready-made one by default.")
     ] = READY_MADE,
@@ -72,6 +85,7 @@ def extract(
 ) -> None:
     """Find the events in texts."""
     with gc_frozen():
+        from ..corpora.table_reading import Columns
         from ..events.ontology import read_types_to_find
         from ..extraction.outputs import Shards
         from ..extraction.run import Extraction
@@ -85,7 +99,8 @@ def extract(
     types = None if ontology is None else read_types_to_find(ontology)
     settings = (threshold, trigger_threshold, explain, gpu_id)
     job = Job(pipeline, encoder, *settings, float32=float32, ontology=types)
-    run = Extraction(source, job, batch_size, n_process, ray and ray.lower(), resume, force)
+    address, columns = ray and ray.lower(), Columns(text_column, id_column, date_column)
+    run = Extraction(source, job, batch_size, n_process, address, resume, force, columns)
     run.write(output)
     counts = run.counts
     summary = ", ".join(f"{counts[name]} {name}" for name in ("documents", "events", "arguments"))

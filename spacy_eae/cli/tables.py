@@ -27,6 +27,7 @@ END_TO_END = {
 }
 BREAKDOWNS = {
     "Trigger-C by event type": "trigger_c_per_type",
+    "Fields of paired events": "event_fields",
     "Arg-C by role": "arg_c_per_role",
     "Arg-C by event type": "arg_c_per_type",
     "Arg-C by sentence distance": "arg_c_per_distance",

@@ -25,7 +25,14 @@ from ..events.ontology import (
     read_ontology,
 )
 from ..events.storage import EVENTS_KEY
-from ..events.stored import Mention, Offsets, StoredEvent, get_stored_events, store_events
+from ..events.stored import (
+    Mention,
+    Offsets,
+    StoredEvent,
+    get_stored_events,
+    keep_attributes,
+    store_events,
+)
 from ..events.triggers import get_stored_triggers, hold_triggers_by_offsets
 from .base import Component, check_same_texts
 from .settings import Settings
@@ -86,13 +93,16 @@ class ArgumentExtractor(Component):
         return 1
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
-        """Write what `predict` returned to `doc._.events`, in place of what was there."""
+        """Write what `predict` returned to `doc._.events`, in place of what was there.
+
+        An event whose trigger stays keeps its factuality, time, date and group.
+        """
         register_extensions()
         for doc, events in zip(docs, predictions, strict=True):
             if events is None:
                 doc.spans.pop(EVENTS_KEY, None)
             else:
-                store_events(doc, events)
+                store_events(doc, keep_attributes(events, doc))
             if events:
                 hold_triggers_by_offsets(doc)
 

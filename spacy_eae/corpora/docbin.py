@@ -11,11 +11,12 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..errors import EAEError, locate_errors
+from ..events.dates import is_iso_date
 from ..events.limits import MAX_DOCBIN_BYTES, check_triggers
-from ..events.stored import Mention, get_stored_events, store_events
+from ..events.stored import Mention, check_attributes, get_stored_events, store_events
 from ..events.triggers import store_triggers
 from .files import Entry, open_bytes
-from .records import fit_to_words, get_id_and_meta
+from .records import fit_to_words, get_id_and_meta, get_record_date
 
 # spaCy trusts the file, and so fails in whatever way its content leads to.
 _DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, struct.error)
@@ -95,6 +96,8 @@ def _trim_events(doc: Doc) -> None:
 def _check_stored(doc: Doc) -> None:
     if not isinstance(get_id_and_meta(doc), dict):
         raise EAEError("its id and meta are damaged")
+    if (date := get_record_date(doc)) is not None and not is_iso_date(date):
+        raise EAEError("its date is damaged")
     events = get_stored_events(doc) or ()
     check_triggers([event.trigger.offsets for event in events])
     length = len(doc.text) if events else 0
@@ -106,3 +109,8 @@ def _check_stored(doc: Doc) -> None:
             raise EAEError("its events are damaged")
         if not 0 <= start < end <= length:
             raise EAEError(f"'{label}' at {start}-{end} is empty or outside the text")
+    for event in map(check_attributes, events):
+        others = [event.time, *(part for a in event.arguments for part in (a.phrase, a.referent))]
+        for start, end in filter(None, others):
+            if not (type(start) is type(end) is int and 0 <= start < end <= length):
+                raise EAEError("its events are damaged")

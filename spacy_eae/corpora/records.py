@@ -16,6 +16,7 @@ from pydantic import (
     Field,
     StrictInt,
     StrictStr,
+    StringConstraints,
     ValidationInfo,
     model_validator,
 )
@@ -24,11 +25,19 @@ from spacy.tokens import Doc
 
 from ..encoder.unspaced_scripts import is_unspaced
 from ..errors import EAEError, locate_errors, validate
+from ..events.dates import read_date
 from ..events.extensions import register_extensions
 from ..events.limits import check_nesting, check_trigger_count, check_triggers
 from ..events.spans import CharOffsetSpanGroup, find_covering_span, read_char_spans
 from ..events.storage import RECORD_KEY, get_stored_values, store_values
-from ..events.stored import Mention, StoredEvent, get_stored_events, store_events
+from ..events.stored import (
+    Mention,
+    Offsets,
+    StoredEvent,
+    check_attributes,
+    get_stored_events,
+    store_events,
+)
 from ..events.tokenizing import make_doc
 from ..events.triggers import store_triggers
 from .conversion_report import Change, count_change
@@ -88,6 +97,8 @@ class _Argument(_Quote):
     role: Label
     score: Score | None = None
     explanation: _Explanation | None = None
+    phrase: _Quote | None = None
+    referent: _Quote | None = None
 
 
 class _Event(BaseModel):
@@ -95,6 +106,12 @@ class _Event(BaseModel):
     type: Label
     trigger: _Quote
     score: Score | None = None
+    factuality: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] | None = (
+        None
+    )
+    time: _Quote | None = None
+    date: str | None = None
+    group: Offset | None = None
     arguments: list[_Argument] = []
 
 
@@ -116,6 +133,7 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
     """
     register_extensions()
     parsed = check_record(record)
+    date, record = _take_date(record)
     passed = _encode_id_and_meta(record)
     doc = _tokenize(nlp, parsed)
     if parsed.sentences is not None:
@@ -142,8 +160,32 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
         passed=passed,
         tokenizer_length=len(doc) if parsed.tokens is None else None,
         lang=nlp.lang,
+        date=date,
     )
     return doc
+
+
+def _take_date(record: dict[str, Any]) -> tuple[str | None, dict[str, Any]]:
+    """Give a record's date, and the rest. One that is unreadable stays, and so goes to `meta`."""
+    key = next(
+        (key for key in ("date", *record) if str(key).strip().lower() == "date" and key in record),
+        None,
+    )
+    if key is None:
+        return None, record
+    given = record[key]
+    try:
+        # NaN, which differs from itself, is how pandas says that there is none.
+        date = None if given is None or given == "" or given != given else read_date(given)
+    except EAEError as error:
+        advice = f"field '{key}': {error} Until then it is kept in meta, and dates no event."
+        count_change(Change.UNREAD_DATE, f"{given!r:.60}", warning=advice)
+        return None, record
+    rest = {other: value for other, value in record.items() if other != key}
+    if isinstance(given, str) and ":" in given:
+        # The time of day would be lost.
+        rest[key] = given
+    return date, rest
 
 
 def check_record(record: Any) -> _Record:
@@ -160,6 +202,8 @@ def to_record(doc: Doc) -> dict[str, Any]:
     """Give the JSON form of a Doc and its events, which `from_record` reads back."""
     text, passed = doc.text, get_id_and_meta(doc)
     record: dict[str, Any] = {"id": passed["id"]} if "id" in passed else {}
+    if (date := get_record_date(doc)) is not None:
+        record["date"] = date
     record["text"] = text
     events = get_stored_events(doc)
     if events is not None:
@@ -184,15 +228,22 @@ def get_id_and_meta(doc: Doc) -> dict[str, Any]:
     )
 
 
+def get_record_date(doc: Doc) -> str | None:
+    """Return the date of the record that a Doc came from, if it had one."""
+    return get_stored_values(doc, RECORD_KEY).get("date")
+
+
 def get_language(doc: Doc) -> str:
     """Return the language of a Doc's record, since a `.spacy` file is read with any vocab."""
     return get_stored_values(doc, RECORD_KEY).get("lang") or doc.lang_
 
 
 def _write_event(text: str, event: StoredEvent) -> dict[str, Any]:
-    def quote(mention: Mention) -> dict[str, Any]:
-        start, end = mention.start, mention.end
+    def quote(start: int, end: int) -> dict[str, Any]:
         return {"start": start, "end": end, "text": text[start:end]}
+
+    def quotes(**named: Offsets | None) -> dict[str, Any]:
+        return {name: quote(*offsets) for name, offsets in named.items() if offsets}
 
     def score(mention: Mention) -> dict[str, Any]:
         known = mention.score is not None and math.isfinite(mention.score)
@@ -204,10 +255,13 @@ def _write_event(text: str, event: StoredEvent) -> dict[str, Any]:
 
     return {
         "type": event.trigger.label,
-        "trigger": quote(event.trigger),
+        "trigger": quote(*event.trigger.offsets),
         **score(event.trigger),
+        **event.attributes | quotes(time=event.time),
         "arguments": [
-            {"role": arg.label, **quote(arg), **score(arg), **why(arg)} for arg in event.arguments
+            {"role": arg.label, **quote(*arg.offsets), **score(arg), **why(arg)}
+            | quotes(phrase=arg.phrase, referent=arg.referent)
+            for arg in event.arguments
         ],
     }
 
@@ -280,18 +334,33 @@ def _mark_sentences(doc: Doc, text: str, sentences: Sequence[_Range]) -> None:
 
 def _read_event(doc: Doc, text: str, event: _Event, field: str) -> StoredEvent:
     start, end = _read_offsets(doc, text, event.trigger, f"{field}.trigger")
-    return StoredEvent(
+    stored = StoredEvent(
         # A record says no more of where its trigger came from.
         Mention(start, end, event.type, event.score, predicted=event.score is not None),
         [
             _read_argument(doc, text, a, f"{field}.arguments.{i}")
             for i, a in enumerate(event.arguments)
         ],
+        factuality=event.factuality,
+        time=_read_offsets(doc, text, event.time, f"{field}.time") if event.time else None,
+        date=event.date,
+        group=event.group,
     )
+    with locate_errors(f"field '{field}'"):
+        return check_attributes(stored)
 
 
 def _read_argument(doc: Doc, text: str, argument: _Argument, field: str) -> Mention:
     mention = Mention(*_read_offsets(doc, text, argument, field), argument.role, argument.score)
+    phrase, referent = (
+        _read_offsets(doc, text, quote, f"{field}.{name}") if quote else None
+        for name, quote in (("phrase", argument.phrase), ("referent", argument.referent))
+    )
+    if phrase and not mention.lies_within(phrase):
+        raise EAEError(f"field '{field}.phrase': it must hold the whole argument")
+    mention = replace(
+        mention, phrase=None if phrase == mention.offsets else phrase, referent=referent
+    )
     if (why := argument.explanation) is None:
         return mention
     for start in (*why.path, *why.kept):

@@ -1,4 +1,4 @@
-"""The records of a text file, a folder, JSON Lines or standard input."""
+"""The records of a text file, a folder, JSON Lines, a table or standard input."""
 
 import codecs
 import io
@@ -22,6 +22,7 @@ from .files import (
     read_bounded_lines,
     read_json_lines,
 )
+from .table_reading import TABLE_ENDINGS, Columns, read_table
 
 STANDARD_STREAM = Path("-")
 TEXT_ENDINGS = (".txt", ".text", ".md")
@@ -46,8 +47,16 @@ class Item(NamedTuple):
     breaks_off: bool = False
 
 
-def read_items(source: Path) -> Iterator[Item]:
-    """Give a source's items. A file that cannot be read at all is refused at once."""
+def read_items(source: Path, columns: Columns | None = None) -> Iterator[Item]:
+    """Give a source's items. A file that cannot be read at all is refused at once.
+
+    columns: Those of a table.
+    """
+    if _ending(source) in TABLE_ENDINGS and source.exists() and not source.is_dir():
+        return _items(read_table(source, columns or Columns()))
+    for field, name in (columns or Columns())._asdict().items():
+        if name is not None and (source.exists() or source == STANDARD_STREAM):
+            raise EAEError(f"--{field}-column has no effect here: {source} is not a table.")
     if source == STANDARD_STREAM:
         return _from_stream(sys.stdin.buffer)
     if source.is_dir():
@@ -59,8 +68,8 @@ def read_items(source: Path) -> Iterator[Item]:
     if _ending(source) in TEXT_ENDINGS:
         return iter([_from_text_file(source, source.name)])
     raise EAEError(
-        f"{source}: the input's name must end in .txt or .md for one plain text, or in .jsonl for "
-        "a record a line, and then in .gz if it is zipped"
+        f"{source}: the input's name must end in .txt or .md for one plain text, in .jsonl for a "
+        "record a line, or in .csv, .tsv or .parquet for a table; and then in .gz if it is zipped"
     )
 
 

@@ -11,7 +11,16 @@ from .dep_tree import get_dep_tree, set_dep_tree
 from .event import Argument, Event, Explanation
 from .spans import find_covering_span
 from .storage import EVENTS_KEY
-from .stored import Mention, StoredEvent, get_stored_events, make_mention, store_events
+from .stored import (
+    ATTRIBUTES,
+    Mention,
+    Offsets,
+    StoredEvent,
+    check_attributes,
+    get_stored_events,
+    make_mention,
+    store_events,
+)
 from .triggers import get_stored_triggers, inherit_fields, store_triggers
 
 
@@ -38,9 +47,14 @@ def get_events(doc: Doc) -> tuple[Event, ...] | None:
             [_make_argument(doc, argument) for argument in event.arguments],
             event.trigger.score,
             predicted=event.trigger.predicted,
+            **event.attributes | {"time": _find_span(doc, event.time)},
         )
         for event in events
     )
+
+
+def _find_span(doc: Doc, offsets: Offsets | None) -> Any:
+    return None if offsets is None else find_covering_span(doc, *offsets)
 
 
 def _make_argument(doc: Doc, mention: Mention) -> Argument:
@@ -52,7 +66,12 @@ def _make_argument(doc: Doc, mention: Mention) -> Argument:
     why = mention.explanation
     explanation = Explanation(find_words(why["path"]), find_words(why["kept"])) if why else None
     return Argument(
-        find_covering_span(doc, *mention.offsets), mention.label, mention.score, explanation
+        find_covering_span(doc, *mention.offsets),
+        mention.label,
+        mention.score,
+        explanation,
+        phrase=_find_span(doc, mention.phrase),
+        referent=_find_span(doc, mention.referent),
     )
 
 
@@ -74,9 +93,20 @@ def _check_event(doc: Doc, event: Event) -> StoredEvent:
             raise EAEError(f"The argument {span.text!r} needs a role: Argument(span, 'Attacker').")
         why = argument.explanation
         starts = why and {name: [word.idx for word in words] for name, words in vars(why).items()}
-        arguments.append(make_mention(span, argument.role, argument.score, explanation=starts))
+        mention = make_mention(span, argument.role, argument.score, explanation=starts)
+        phrase, referent = (_find_offsets(doc, s) for s in (argument.phrase, argument.referent))
+        # `dataclasses.replace` can give an argument a new span beside its old phrase.
+        widens = phrase and phrase != mention.offsets and mention.lies_within(phrase)
+        arguments.append(replace(mention, phrase=phrase if widens else None, referent=referent))
     trigger = _check_trigger(doc, event.trigger, event.score)
-    return StoredEvent(replace(trigger, predicted=bool(event.predicted)), arguments)
+    attributes = {name: getattr(event, name) for name in ATTRIBUTES}
+    attributes["time"] = _find_offsets(doc, event.time)
+    trigger = replace(trigger, predicted=bool(event.predicted))
+    return check_attributes(StoredEvent(trigger, arguments, **attributes))
+
+
+def _find_offsets(doc: Doc, span: Span | None) -> Offsets | None:
+    return None if span is None else make_mention(_check_span(doc, span), "").offsets
 
 
 def _check_trigger(doc: Doc, span: Span, score: float | None = None) -> Mention:

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from .spans import CharOffsetSpanGroup, find_covering_span, read_char_spans
-from .storage import TREE_KEY, get_stored_values, store_values
+from .storage import RECORD_KEY, TREE_KEY, get_stored_values, store_values
 from .stored import get_stored_events
 from .tokenizing import make_doc
 from .triggers import get_stored_triggers, store_triggers
@@ -22,6 +22,8 @@ def make_input_doc(gold: Doc, nlp: Language, raw_text: bool = False) -> Doc:
     """
     doc = make_doc(nlp, gold.text) if raw_text else copy_tokens(gold)
     store_triggers(doc, [event.trigger for event in get_stored_events(gold) or ()])
+    if date := get_stored_values(gold, RECORD_KEY).get("date"):
+        store_values(doc, RECORD_KEY, date=date)
     if reads_trees(nlp):
         # What a component of the pipeline finds must not come from the gold.
         found = {getattr(pipe, "key", None) for _, pipe in nlp.components}

@@ -1,6 +1,6 @@
 """The plain values that we keep on a Doc: their keys, and the formats of each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from spacy.tokens import Doc, SpanGroup
@@ -47,15 +47,16 @@ def _mark_predicted_triggers(old: Values) -> Values:
     return old | {"triggers": [_name_trigger([*row, score]) for row, score in pairs]}
 
 
+_STEPS: dict[str, list[Callable[[Values], Values]]] = {
+    # Format 3 may have the fields of event_resolver, and a record's format 2 its date.
+    EVENTS_KEY: [_name_event_fields, dict],
+    TRIGGERS_KEY: [_mark_predicted_triggers],
+    RECORD_KEY: [dict],
+    TREE_KEY: [],
+    NEIGHBOURS_KEY: [lambda old: {"triggers": list(map(_name_mention, old["triggers"]))}],
+}
 STORED_FORMATS = {
-    key: Format(f"This Doc's '{key}'", steps, key="version")
-    for key, steps in {
-        EVENTS_KEY: [_name_event_fields],
-        TRIGGERS_KEY: [_mark_predicted_triggers],
-        RECORD_KEY: [],
-        TREE_KEY: [],
-        NEIGHBOURS_KEY: [lambda old: {"triggers": list(map(_name_mention, old["triggers"]))}],
-    }.items()
+    key: Format(f"This Doc's '{key}'", steps, key="version") for key, steps in _STEPS.items()
 }
 
 

@@ -11,6 +11,7 @@ from ..corpora.atomic import check_ending, check_output, has_content, resolve_li
 from ..corpora.docbin import is_too_large
 from ..corpora.files import encode_line
 from ..corpora.sources import STANDARD_STREAM
+from ..corpora.table_writing import TABLE_WRITERS
 from ..errors import EAEError, warn
 from .worker import Outcome
 
@@ -21,7 +22,7 @@ def choose_output_format(path: Path) -> str:
     """Give an output's ending, which must be one that `extract` writes."""
     if path == STANDARD_STREAM:
         return ".jsonl"
-    check_ending(path, ".jsonl", ".spacy", ".csv")
+    check_ending(path, ".jsonl", ".spacy", *TABLE_WRITERS)
     return path.suffix.lower()
 
 
@@ -68,7 +69,11 @@ class Shards:
     """This output is a folder of numbered JSON Lines files, with its journal inside."""
 
     def __init__(self, path: Path) -> None:
-        if path == STANDARD_STREAM or path.is_file() or path.suffix.lower() in (".csv", ".spacy"):
+        if (
+            path == STANDARD_STREAM
+            or path.is_file()
+            or path.suffix.lower() in (*TABLE_WRITERS, ".spacy")
+        ):
             raise EAEError(f"{path}: --ray writes a folder of .jsonl shards. Name a folder.")
         self.path = self.folder = path
         self.locked = self.journal = path / ".resume"

@@ -24,7 +24,9 @@ from ..corpora.atomic import (
     stage_replacement,
 )
 from ..corpora.sources import STANDARD_STREAM, Item, read_items
-from ..corpora.table import write_csv
+from ..corpora.table_reading import Columns
+from ..corpora.table_rows import number_rows
+from ..corpora.table_writing import TABLE_WRITERS
 from ..errors import EAEError
 from ..loading.pipeline import find_pipeline_folder
 from .journal import check_settings, compute_checksum, read_journal, write_journal
@@ -43,6 +45,7 @@ class Extraction:
     ray: The address of the Ray to run on, or None to run here.
     resume: Continue an output. On Ray that is the default.
     force: Replace an output; with `resume`, continue one that has no journal.
+    columns: Those of a source that is a table.
     counts: Of documents, events, arguments, `failed` records and `resumed` documents.
     """
 
@@ -53,6 +56,7 @@ class Extraction:
     ray: str | None = None
     resume: bool = False
     force: bool = False
+    columns: Columns | None = None
     counts: Counter[str] = field(default_factory=Counter)
 
     def write(self, output: Path) -> None:
@@ -65,19 +69,21 @@ class Extraction:
             return self._write_resumable(LinesFile(output))
         if self.resume:
             raise EAEError("--resume needs a .jsonl file as the output.")
-        if self.job.explain and ending == ".csv":
-            raise EAEError("--explain has no effect here: a .csv file holds no explanations.")
+        if self.job.explain and ending in TABLE_WRITERS:
+            raise EAEError(f"--explain has no effect here: a {ending} file holds no explanations.")
         if self.force and output == STANDARD_STREAM:
             raise EAEError("--force has no effect here: standard output replaces nothing.")
-        self.job = replace(self.job, keep_docs=ending == ".spacy")
-        items = read_items(self.source)
+        self.job = replace(
+            self.job, keep_docs=ending == ".spacy", keep_rows=ending in TABLE_WRITERS
+        )
+        items = read_items(self.source, self.columns)
         if output == STANDARD_STREAM:
             with self._outcomes(items) as outcomes:
                 return write_lines(outcomes, sys.stdout.buffer)
         with atomic_write(output, None if self.force else refuse_without_force) as temporary:
             with self._outcomes(items) as outcomes:
-                if ending == ".csv":
-                    write_csv((outcome.record for outcome in outcomes), temporary)
+                if ending in TABLE_WRITERS:
+                    TABLE_WRITERS[ending](number_rows(o.rows for o in outcomes), temporary)
                 else:
                     write_docbin(outcomes, temporary)
             if has_content(output):
@@ -89,7 +95,7 @@ class Extraction:
 
     def _write_resumable(self, target: Target) -> None:
         with lock_output(target.locked, target.path):
-            items = read_items(self.source)
+            items = read_items(self.source, self.columns)
             if not target.files():
                 self._begin(target, items)
             elif self.resume or (self.ray is not None and not self.force):

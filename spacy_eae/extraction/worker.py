@@ -9,6 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from ..corpora.records import from_record, to_record
 from ..corpora.sources import Item
+from ..corpora.table_rows import Row, list_rows
 from ..errors import EAEError, PipelineError, describe_internal_error, locate_errors
 from ..events.inputs import run_with_fixed_triggers
 from ..events.ontology import GivenType
@@ -35,17 +36,22 @@ class Job:
     explain: bool = False
     gpu_id: int = -1
     keep_docs: bool = False
+    keep_rows: bool = False
     float32: bool = False
     # Read once, since a worker on another machine lacks the file.
     ontology: Mapping[str, GivenType] | None = None
 
 
 class Outcome(NamedTuple):
-    """An outcome is a record with its events, and its DocBin if the job keeps one; or an error."""
+    """An outcome is a record with its events, and its DocBin or rows if the job keeps them.
+
+    error: Why there is no record.
+    """
 
     record: Any = None
     doc_bin: bytes = b""
     error: str | None = None
+    rows: Sequence[Row] = ()
 
 
 class Worker:
@@ -53,7 +59,7 @@ class Worker:
 
     def __init__(self, job: Job) -> None:
         use_gpu(job.gpu_id)
-        self.keep_docs = job.keep_docs
+        self.keep_docs, self.keep_rows = job.keep_docs, job.keep_rows
         with gc_frozen():
             self.nlp = nlp = load_pipeline(job.pipeline, job.encoder, float32=job.float32)
         if not find_extractors(nlp):
@@ -116,4 +122,5 @@ class Worker:
                 "it has no 'events' to give the triggers, and the pipeline finds none. Put an "
                 "event_trigger_detector or a span_ruler before its extractor."
             )
-        return Outcome(to_record(doc), DocBin(docs=[doc]).to_bytes() if self.keep_docs else b"")
+        doc_bin = DocBin(docs=[doc]).to_bytes() if self.keep_docs else b""
+        return Outcome(to_record(doc), doc_bin, rows=list_rows(doc) if self.keep_rows else ())

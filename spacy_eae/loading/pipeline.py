@@ -92,8 +92,13 @@ def read_components(name: str) -> dict[str, Any]:
 
 
 def find_extractors(nlp: Language) -> list[str]:
-    """Name the components that write `doc._.events`."""
+    """Name the components that make `doc._.events`."""
     return [name for name in nlp.pipe_names if "doc._.events" in nlp.get_pipe_meta(name).assigns]
+
+
+def find_resolvers(nlp: Language) -> list[str]:
+    """Name the components that read `doc._.events`, and add to them."""
+    return [name for name in nlp.pipe_names if "doc._.events" in nlp.get_pipe_meta(name).requires]
 
 
 def find_trigger_writers(nlp: Language) -> list[str]:

@@ -18,9 +18,10 @@ from ..events.ontology import group_alike_labels
 from ..events.stored import get_stored_events
 from ..events.tokenizing import make_doc
 from ..events.triggers import get_gold_triggers, get_stored_triggers
-from ..loading.pipeline import find_extractors, find_trigger_writers, load_pipeline
+from ..loading.pipeline import find_extractors, find_resolvers, find_trigger_writers, load_pipeline
 from ..scoring.arguments import ArgumentTally
 from ..scoring.comparison import compare, gather_counts, score_each_document
+from ..scoring.fields import FieldTally, has_fields
 from ..scoring.triggers import TriggerTally, rename_end_to_end
 
 DEFAULT_PARSER = "en_core_web_sm"
@@ -32,12 +33,13 @@ def score_files(
     gold_path: Path, predicted_path: Path, parser: str | None, nlp: Language
 ) -> dict[str, Any]:
     """Score the arguments and the triggers of a file of predictions."""
-    arguments, triggers = _ParsingTally(parser), TriggerTally()
+    arguments, triggers, fields = _ParsingTally(parser), TriggerTally(), FieldTally()
     for pairs in minibatch(pair_docs(gold_path, predicted_path, nlp), PARSED_PER_BATCH):
         arguments.add_all(pairs)
         for gold, predicted in pairs:
             triggers.add(gold, get_gold_triggers(predicted))
-    scores = arguments.scores() | triggers.scores()
+            fields.add(gold, predicted)
+    scores = arguments.scores() | triggers.scores() | fields.scores()
     for table in ("trigger_c_per_type", "arg_c_per_role"):
         for alike in group_alike_labels(scores[table]):
             warn(
@@ -80,16 +82,23 @@ def score_pipeline(
     if not extracts and parser is not None:
         raise EAEError("--parser has no effect here: the pipeline finds no arguments.")
     on_gold, on_found, triggers = _ParsingTally(parser), ArgumentTally(), TriggerTally()
+    resolvers, fields = find_resolvers(nlp), FieldTally()
     for gold in minibatch(read_gold(gold_path, nlp), nlp.batch_size):
         if extracts:
-            on_gold.add_all(list(zip(gold, _on_gold_triggers(nlp, gold, raw_text), strict=True)))
+            given = _on_gold_triggers(nlp, gold, raw_text)
+            on_gold.add_all(list(zip(gold, given, strict=True)))
+            if resolvers and any(map(has_fields, gold)):
+                for pair in zip(gold, run_with_fixed_triggers(nlp, resolvers, given), strict=True):
+                    fields.add(*pair)
         if detects:
-            found = nlp.pipe(make_doc(nlp, d.text) if raw_text else copy_tokens(d) for d in gold)
+            bare = (make_doc(nlp, d.text) if raw_text else copy_tokens(d) for d in gold)
+            found = nlp.pipe(bare, disable=resolvers)
             for doc, predicted in zip(gold, found, strict=True):
                 triggers.add(doc, get_stored_triggers(predicted))
                 if extracts:
                     on_found.add(doc, predicted)
     scores = (on_gold.scores() if extracts else {}) | (triggers.scores() if detects else {})
+    scores |= fields.scores()
     return scores | (rename_end_to_end(on_found.scores()) if extracts and detects else {})
 
 

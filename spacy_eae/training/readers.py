@@ -177,7 +177,8 @@ def _passage(doc: Doc, events: Sequence[StoredEvent], context: int) -> Span:
 
 def _excerpt(span: Span, events: Sequence[StoredEvent]) -> Doc:
     excerpt = copy_tokens(span)
-    store_events(excerpt, [e.map_mentions(lambda m: m.shift(-span.start_char)) for e in events])
+    bare = (StoredEvent(event.trigger, event.arguments) for event in events)
+    store_events(excerpt, [e.map_mentions(lambda m: m.shift(-span.start_char)) for e in bare])
     return excerpt
 
 

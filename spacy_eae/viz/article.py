@@ -8,7 +8,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..corpora.records import get_id_and_meta
+from ..corpora.records import get_id_and_meta, get_record_date
 from ..events.spans import find_covering_span
 from ..events.stored import Mention, StoredEvent, get_stored_events
 from ..events.triggers import get_stored_triggers
@@ -28,6 +28,8 @@ class Mark:
     verdict: str = ""
     path: list["Mark"] = field(default_factory=list)
     kept: list["Mark"] = field(default_factory=list)
+    phrase: "Mark | None" = None
+    referent: "Mark | None" = None
 
 
 @dataclass
@@ -36,6 +38,12 @@ class EventRow:
 
     trigger: Mark
     arguments: list[Mark]
+    event: StoredEvent
+
+    @property
+    def doubt(self) -> str:
+        """The doubt is the factuality of an event that is negated or possible, or else empty."""
+        return "" if self.event.factuality == "actual" else self.event.factuality or ""
 
 
 @dataclass
@@ -51,7 +59,7 @@ class Article:
 
     def __init__(self, doc: Doc, gold: Doc | None) -> None:
         self.id = get_id_and_meta(doc).get("id")
-        self.text = doc.text
+        self.text, self.date = doc.text, get_record_date(doc)
         self.compared = gold is not None and get_stored_events(gold) is not None
         self.annotated = get_stored_events(doc) is not None or get_stored_triggers(doc) is not None
         rows = _compare_rows(doc, gold) if gold is not None and self.compared else _list_rows(doc)
@@ -61,6 +69,7 @@ class Article:
         marks += [word for argument in arguments for word in (*argument.path, *argument.kept)]
         self._cuts = sorted({0, len(self.text), *(i for m in marks for i in (m.start, m.end))})
         self._numbers = {cut: number for number, cut in enumerate(self._cuts)}
+        self.group_sizes = Counter(row.event.group for row in self.rows)
         self.verdicts = {
             "Triggers": Counter(row.trigger.verdict for row in self.rows),
             "Arguments": Counter(argument.verdict for argument in arguments),
@@ -100,7 +109,7 @@ def _list_rows(doc: Doc) -> Iterator[EventRow]:
         events = [StoredEvent(t) for t in get_stored_triggers(doc) or () if t.start < t.end]
     for event in events:
         yield EventRow(
-            _mark(doc, event.trigger), _in_order([_mark(doc, a) for a in event.arguments])
+            _mark(doc, event.trigger), _in_order([_mark(doc, a) for a in event.arguments]), event
         )
 
 
@@ -112,7 +121,8 @@ def _compare_rows(doc: Doc, gold: Doc) -> Iterator[EventRow]:
         given = {argument.key: argument for argument in found.arguments} if found else {}
         marks = [_mark(doc, a, HIT if key in right else FALSE_ALARM) for key, a in given.items()]
         marks += [Mark(*key, verdict=MISS) for key in sorted(right - set(given))]
-        yield EventRow(_mark(doc, found.trigger if found else trigger, verdict), _in_order(marks))
+        shown = _mark(doc, found.trigger if found else trigger, verdict)
+        yield EventRow(shown, _in_order(marks), found or wanted or StoredEvent(trigger))
 
 
 def _mark(doc: Doc, mention: Mention, verdict: str = "") -> Mark:
@@ -121,7 +131,8 @@ def _mark(doc: Doc, mention: Mention, verdict: str = "") -> Mark:
         return [Mark(span.start_char, span.end_char) for span in spans]
 
     path, kept = (words((mention.explanation or {}).get(name, ())) for name in ("path", "kept"))
-    return Mark(mention.start, mention.end, mention.label, mention.score, verdict, path, kept)
+    phrase, referent = (part and Mark(*part) for part in (mention.phrase, mention.referent))
+    return Mark(*mention.key, mention.score, verdict, path, kept, phrase, referent)
 
 
 def _in_order(marks: list[Mark]) -> list[Mark]:

@@ -1,4 +1,3 @@
-import csv
 import gzip
 import io
 import json
@@ -15,7 +14,6 @@ from support import NAMED, RECORDS, answers, gold_docs, lines, record, write_jso
 import spacy_eae
 from spacy_eae.components.hmp.component import HmpArgumentExtractor
 from spacy_eae.corpora.sources import Item
-from spacy_eae.corpora.table import write_csv
 from spacy_eae.errors import EAEError, EAEWarning
 from spacy_eae.extraction.worker import Job, Worker
 
@@ -158,43 +156,12 @@ def test_two_processes_keep_order_a_second_run_is_refused_and_a_killed_one_resum
     assert triggers(lines()[1]) == triggers(lines()[117]) == ["arrested", "raided"]
 
 
-def read_csv(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def test_csv_has_a_row_an_argument_and_one_for_a_bare_event(extract):
-    extract("gold.jsonl out.csv")
-    rows = read_csv("out.csv")
-    keys = ("document", "id", "event", "trigger", "role", "argument", "start", "end")
-    assert [rows[0][key] for key in keys] == [
-        "1",
-        "d0",
-        "1",
-        "shelled",
-        "Attacker",
-        "Rebels",
-        "0",
-        "6",
-    ]
-    assert len(rows) == 13 and (rows[-1]["trigger"], rows[-1]["role"]) == ("arrest", "")
-
-
-@pytest.mark.parametrize("cell", ["=1+1", "+1", "-x", "@a", "\t1", "\r1", " =1", "＝1"])
-def test_cells_that_begin_like_formulas_stay_text(cell, tmp_path):
-    quote = {"start": 0, "end": 1, "text": cell}
-    event = {"type": cell, "trigger": quote, "arguments": [{"role": cell, **quote}]}
-    write_csv([{"id": cell, "events": [event]}], tmp_path / "out.csv")
-    (row,) = read_csv(tmp_path / "out.csv")
-    assert {row[key] for key in ("id", "type", "trigger", "role", "argument")} == {f"'{cell}"}
-
-
 @pytest.mark.parametrize(
     "arguments, message",
     [
         ("absent.txt out.jsonl", "absent.txt: no such file"),
         ("gold.jsonl gold.jsonl", "also an input"),
-        ("gold.jsonl out.xlsx", "must end in .jsonl, .spacy or .csv"),
+        ("gold.jsonl out.xlsx", "must end in .jsonl, .spacy, .csv or .parquet"),
         ("gold.jsonl out.csv --resume", "needs a .jsonl file"),
         ("gold.jsonl out.jsonl --explain", "takes --explain"),
         ("gold.jsonl out.jsonl --encoder .", "holds its own"),

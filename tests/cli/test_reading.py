@@ -249,7 +249,7 @@ LINE = json.dumps(NAMED[0]).encode()
         ("a.txt", LINE, "a.txt: it holds JSON"),
         ("a.txt", TEXT.encode("utf-16-le"), "a.txt: it is UTF-16"),
         ("records", LINE, "records: the input's name must end in"),
-        ("a.csv.gz", gzip.compress(b"id,text"), "a.csv.gz: the input's name must end in"),
+        ("a.xml.gz", gzip.compress(b"<text/>"), "a.xml.gz: the input's name must end in"),
         ("-", b"// exported today\n" + LINE, "standard input: it has records, after a line"),
         ("-", "Полиция ищет его".encode("utf-16-le"), "standard input: it is UTF-16"),
         ("-", ARRAY, "standard input: it is a JSON array"),

@@ -16,8 +16,6 @@ LONGEST_BROKEN_QUOTE = 2000
 _LEFT_OUT = {
     "R": Change.RELATION,
     "*": Change.RELATION,
-    "A": Change.ATTRIBUTE,
-    "M": Change.ATTRIBUTE,
     "N": Change.NOTE,
     "#": Change.NOTE,
 }
@@ -48,12 +46,22 @@ class EventLine(NamedTuple):
     links: list[tuple[str, str]]
 
 
+class Attribute(NamedTuple):
+    """An attribute gives an event or an entity a value, which is empty for a flag."""
+
+    place: str
+    name: str
+    target: str
+    value: str
+
+
 @dataclass
 class Annotations:
-    """Annotations are one document's spans and events, by their ids."""
+    """Annotations are one document's spans and events, by their ids, and its attributes."""
 
     spans: dict[str, TextBound] = field(default_factory=dict)
     events: dict[str, EventLine] = field(default_factory=dict)
+    attributes: list[Attribute] = field(default_factory=list)
 
     def add_file(self, name: str, content: str) -> None:
         """Add the lines of a file. name: What errors call it."""
@@ -79,6 +87,9 @@ class Annotations:
         elif id[0] == "E":
             self.events[id] = _event_line(place, id, body)
             check_trigger_count(len(self.events))
+        elif id[0] in "AM":
+            name, target, value = [*body.split(maxsplit=2), "", "", ""][:3]
+            self.attributes.append(Attribute(place, name, target, value.strip()))
         else:
             count_change(_LEFT_OUT[id[0]])
         return id

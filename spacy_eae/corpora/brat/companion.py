@@ -9,6 +9,7 @@ from ...errors import EAEError, locate_errors
 from ...migrations import Format
 from ..files import Entry, encode_line, parse_line
 from ..records import check_record
+from .attributes import ATTRIBUTE_NAMES
 
 
 def _replace_text_by_checksum(record: dict[str, Any]) -> dict[str, Any]:
@@ -16,7 +17,8 @@ def _replace_text_by_checksum(record: dict[str, Any]) -> dict[str, Any]:
     return _without_text(record) | {"text_sha256": _checksum(check_record(record).text)}
 
 
-COMPANION_FORMAT = Format("it", [_replace_text_by_checksum])
+# Format 3 may have a date, and the fields of event_resolver.
+COMPANION_FORMAT = Format("it", [_replace_text_by_checksum, dict])
 
 
 class Companion(NamedTuple):
@@ -32,7 +34,8 @@ class Companion(NamedTuple):
     def restore(self, record: dict[str, Any]) -> dict[str, Any]:
         """Add to what brat held. Only an event that nobody corrected gets its scores back."""
         if not self.fits(record["text"]):
-            return record | {key: self.record[key] for key in ("id", "meta") if key in self.record}
+            passed = ("id", "date", "meta")
+            return record | {key: self.record[key] for key in passed if key in self.record}
         kept = {key: value for key, value in self.record.items() if key != "events"}
         kept["text"] = record["text"]
         if "events" not in record:
@@ -40,8 +43,23 @@ class Companion(NamedTuple):
         untouched = defaultdict(list)
         for event in reversed(self.record.get("events") or ()):
             untouched[_identity(event)].append(event)
-        events = [(untouched[_identity(event)] or [event]).pop() for event in record["events"]]
-        return kept | {"events": events}
+        written = [e for events in untouched.values() for e in events]
+        # A correction of one argument leaves the event's time, and the others' phrases, as true.
+        times = {_identity(e)[0]: e["time"] for e in written if "time" in e}
+        resolved = {
+            (a["start"], a["end"]): {key: a[key] for key in ("phrase", "referent") if key in a}
+            for event in written
+            for a in event.get("arguments", ())
+        }
+
+        def restore_event(event: dict[str, Any]) -> dict[str, Any]:
+            if same := untouched[_identity(event)]:
+                whole = {key: v for key, v in same.pop().items() if key not in ATTRIBUTE_NAMES}
+                return whole | {key: event[key] for key in ATTRIBUTE_NAMES if key in event}
+            arguments = [a | resolved.get((a["start"], a["end"]), {}) for a in event["arguments"]]
+            return event | {"time": times.get(_identity(event)[0]), "arguments": arguments}
+
+        return kept | {"events": list(map(restore_event, record["events"]))}
 
 
 def encode_companion(record: Mapping[str, Any]) -> bytes:
@@ -49,9 +67,7 @@ def encode_companion(record: Mapping[str, Any]) -> bytes:
     kept = _without_text(record)
     if "events" in record:
         kept["events"] = [
-            event
-            | {"trigger": _without_text(event["trigger"])}
-            | {"arguments": list(map(_without_text, event["arguments"]))}
+            _without_quotes(event) | {"arguments": list(map(_without_quotes, event["arguments"]))}
             for event in record["events"]
         ]
     return encode_line(COMPANION_FORMAT.stamp({"text_sha256": _checksum(record["text"]), **kept}))
@@ -72,6 +88,11 @@ def read_companion(file: Entry) -> Companion:
 
 def _without_text(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if key != "text"}
+
+
+def _without_quotes(values: Mapping[str, Any]) -> dict[str, Any]:
+    quoted = {"trigger", "time", "phrase", "referent"} & values.keys()
+    return _without_text(values) | {key: _without_text(values[key]) for key in quoted}
 
 
 def _checksum(text: str) -> str:

@@ -8,7 +8,8 @@ from typing import Any
 from ...errors import EAEError, locate_errors
 from ..conversion_report import Change, count_change
 from ..files import Entry, decode_utf8
-from .annotations import Annotations, EventLine
+from .annotations import Annotations
+from .attributes import read_attributes
 from .companion import read_companion
 from .documents import COMPANION, find_documents
 from .names import strip_number, unescape_label
@@ -57,7 +58,7 @@ def _record(
     if files.keys() & {"ann", "a2"} and not (
         empty and is_unannotated(files["ann"].place, had_events)
     ):
-        record["events"] = _events(annotations.events, ranges)
+        record["events"] = _events(annotations, ranges)
     elif annotations.events:
         raise EAEError(f"{files['a1'].place}: events belong in an .a2 or .ann file")
     with locate_errors(files["txt"].place):
@@ -91,7 +92,9 @@ def _text(file: Entry, encoding: str) -> str:
         return decode_utf8(data, encoding)
 
 
-def _events(lines: Mapping[str, EventLine], ranges: Ranges) -> list[dict[str, Any]]:
+def _events(annotations: Annotations, ranges: Ranges) -> list[dict[str, Any]]:
+    lines, attributes = annotations.events, read_attributes(annotations)
+
     def offsets(id: str) -> dict[str, int]:
         if id not in ranges:
             raise EAEError(f"it names {id}, but no line gives a span that id")
@@ -106,6 +109,6 @@ def _events(lines: Mapping[str, EventLine], ranges: Ranges) -> list[dict[str, An
     events = []
     for id, (place, ((name, trigger), *links)) in lines.items():
         with locate_errors(f"{place}: {id}"):
-            head = {"type": unescape_label(name), "trigger": offsets(trigger)}
+            head = {"type": unescape_label(name), "trigger": offsets(trigger), **attributes[id]}
             events.append(head | {"arguments": [argument(*link) for link in links]})
     return events

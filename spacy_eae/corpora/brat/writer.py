@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from .attributes import DRAWING, declare_attributes, list_attributes
 from .companion import encode_companion
 from .documents import COMPANION
 from .names import add_number, escape_label
@@ -20,6 +21,7 @@ def write_brat(records: Iterable[dict[str, Any]], folder: Path) -> None:
     """Write records into an empty folder, with the two config files that brat needs."""
     roles: dict[str, set[str]] = defaultdict(set)
     taken: set[str] = set()
+    values: dict[str, set[str]] = defaultdict(set)
     for number, record in enumerate(records, 1):
         name, text = _file_name(record.get("id"), number, taken), record["text"]
         # A text's own first U+FEFF would be read as the BOM.
@@ -29,8 +31,12 @@ def write_brat(records: Iterable[dict[str, Any]], folder: Path) -> None:
             _write_lines(folder / f"{name}.ann", _annotations(text, record["events"]))
             for event in record["events"]:
                 roles[event["type"]].update(argument["role"] for argument in event["arguments"])
-    _write_lines(folder / "annotation.conf", _annotation_conf(roles))
-    _write_lines(folder / "visual.conf", _visual_conf(roles))
+                for attribute, value in list_attributes(event):
+                    values[attribute].add(value)
+    _write_lines(
+        folder / "annotation.conf", [*_annotation_conf(roles), *declare_attributes(values)]
+    )
+    _write_lines(folder / "visual.conf", [*_visual_conf(roles), *DRAWING])
 
 
 def _file_name(id: object, number: int, taken: set[str]) -> str:
@@ -49,7 +55,8 @@ def _annotations(text: str, events: Iterable[Mapping[str, Any]]) -> Iterator[str
     def id_of(name: str, span: Mapping[str, Any]) -> str:
         return ids.setdefault((name, span["start"], span["end"]), f"T{len(ids) + 1}")
 
-    lines = []
+    lines: list[str] = []
+    attributes: list[str] = []
     for number, event in enumerate(events, 1):
         name, fillers = escape_label(event["type"]), Counter[str]()
         links = [f"{name}:{id_of(name, event['trigger'])}"]
@@ -57,6 +64,7 @@ def _annotations(text: str, events: Iterable[Mapping[str, Any]]) -> Iterator[str
             fillers[role := escape_label(argument["role"])] += 1
             links.append(f"{add_number(role, fillers[role])}:{id_of(ENTITY, argument)}")
         lines.append(f"E{number}\t{' '.join(links)}")
+        attributes += (f"{key} E{number} {value}" for key, value in list_attributes(event))
     for (name, start, end), id in ids.items():
         # A quote has one line, so a span is cut into fragments at its line breaks.
         cuts = [start, *(i for m in _LINE_BREAK.finditer(text, start, end) for i in m.span()), end]
@@ -64,6 +72,7 @@ def _annotations(text: str, events: Iterable[Mapping[str, Any]]) -> Iterator[str
         offsets = ";".join(f"{first} {last}" for first, last in fragments)
         yield f"{id}\t{name} {offsets}\t{' '.join(text[first:last] for first, last in fragments)}"
     yield from lines
+    yield from (f"A{number}\t{line}" for number, line in enumerate(attributes, 1))
 
 
 def _annotation_conf(roles: Mapping[str, set[str]]) -> Iterator[str]:
