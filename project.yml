@@ -39,6 +39,7 @@ workflows:
     - news_lexicon
     - news_reader
     - news_ontologies
+    - news_resolver
     - news_export
     - news_evaluate
   hmp_ablations: [data, convert, hmp_ablations_table]
@@ -220,12 +221,19 @@ commands:
     deps: ["training/news_arguments/model-best"]
     outputs: ["training/news_ontologies"]
 
+  - name: news_resolver
+    help: "Train event_resolver, on the corpora in vars.corpora"
+    script:
+      - python -m scripts.resolver.train "${vars.corpora}" training/news_resolver
+    deps: ["assets/news/factuality.txt"]
+    outputs: ["training/news_resolver"]
+
   - name: news_export
     help: "Write the trained weights into spacy_eae/pretrained"
     script:
       - >-
         python -m scripts.export_ready_made training/news_reader training/news_ontologies
-        spacy_eae/pretrained
+        training/news_resolver spacy_eae/pretrained
     no_skip: true
 
   - name: news_evaluate
@@ -234,6 +242,7 @@ commands:
       - >-
         python -m scripts.recipe.score "${vars.corpora}" metrics/ready_made.json
         --split test
+      - python -m scripts.resolver.score "${vars.corpora}" metrics/resolver.json --split test
     no_skip: true
 
   # These never skip, since the experiments themselves know which runs are done.

@@ -18,6 +18,7 @@ from . import (
     peer,
     reading,
     startup,
+    tables,
 )
 from .inputs import Inputs
 from .measuring import Figures, machine
@@ -30,6 +31,7 @@ PARTS = {
     "long": long_documents.measure,
     "articles": archive.measure_rate,
     "memory": archive.measure_memory,
+    "tables": tables.measure,
     "reading": reading.measure,
     "startup": startup.measure,
 }

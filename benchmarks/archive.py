@@ -9,13 +9,14 @@ from pathlib import Path
 import psutil
 from spacy.util import minibatch
 
+from spacy_eae.components.resolver.component import EventResolver
 from spacy_eae.corpora.files import encode_line
 from spacy_eae.corpora.sources import Item
 from spacy_eae.errors import EAEError
 from spacy_eae.extraction.worker import Job, Worker
 
 from .inputs import Inputs
-from .measuring import Figures, running
+from .measuring import Figures, running, time_inside
 
 DOCUMENTS = 5000
 WORDS_PER_DOCUMENT = 20
@@ -28,13 +29,14 @@ def measure_rate(inputs: Inputs) -> Figures:
     items = [Item("", {"text": doc.text}) for doc in docs]
     worker = Worker(Job(inputs.hmp_pipeline))
     worker(items[:1])
-    with running() as clock:
+    with running() as clock, time_inside(EventResolver, "predict", "set_annotations") as resolving:
         batches = list(map(worker, minibatch(items, BATCH_SIZE)))
     events = sum(len(outcome.record["events"]) for batch in batches for outcome in batch)
     return {
         "words an article": sum(map(len, docs)) / len(docs),
         "events found in an article": events / len(docs),
         "seconds an article": clock.seconds / len(docs),
+        "percent that the resolver adds": 100 * resolving.seconds / (clock.seconds - resolving.seconds),
     }
 
 

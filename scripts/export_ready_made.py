@@ -1,4 +1,4 @@
-"""Join two trained components, and write their small weights into the package."""
+"""Join three trained components, and write their small weights into the package."""
 
 import json
 from contextlib import ExitStack
@@ -25,13 +25,13 @@ ARGUMENT_THRESHOLD = 0.2
 WIKIEVENTS_CALIBRATION = {"offset": -1.2, "word_cost": 1.0}
 META = {
     "name": "eae_news",
-    "version": "0.2.0",
+    "version": "0.3.0",
     "license": "MIT; the model card gives the licences of its base encoder and its corpora",
     "description": "Events in English text, of everyday news or of your own types",
 }
 
 
-def main(triggers: Path, arguments: Path, output: Path) -> None:
+def main(triggers: Path, arguments: Path, resolver: Path, output: Path) -> None:
     nlp = spacy.blank("en", config={"nlp": {"batch_size": 32}})
     nlp.meta.update(srsly.read_json("configs/package_meta.json") | META)
     nlp.add_pipe("event_trigger_detector", source=spacy.load(triggers))
@@ -40,6 +40,7 @@ def main(triggers: Path, arguments: Path, output: Path) -> None:
     # It keeps the few types of WikiEvents' ontology that the detector lacks, for users' own rules.
     extractor.set_ontology(extractor.label_data | read_ontology(output / ONTOLOGY_FILE))
     nlp.get_pipe_config("hmp_argument_extractor")["threshold"] = ARGUMENT_THRESHOLD
+    nlp.add_pipe("event_resolver", source=spacy.load(resolver))
     export(nlp, output)
 
 

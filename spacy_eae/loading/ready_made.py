@@ -10,6 +10,7 @@ import srsly
 from huggingface_hub import hf_hub_download
 from spacy import util
 from spacy.language import Language
+from thinc.api import Model
 
 from ..encoder.hub import find_cached_revision, is_reachable
 from ..encoder.huggingface import read_weights
@@ -40,7 +41,7 @@ def load(
     config: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> Language:
-    """Load the English news pipeline, which finds triggers and their arguments in raw text.
+    """Load the English news pipeline, which finds events in raw text and resolves them.
 
     ontology: Event types in place of the built-in ones: a dict, or the path of a YAML file.
     encoder: A folder that holds the base encoder. By default it is the one that the variable
@@ -67,6 +68,12 @@ def load(
         if types is not None:
             pipe.set_ontology(types)
     return nlp
+
+
+def load_weights(model: Model, component: str) -> None:
+    """Fill the empty model of a component that was added to another pipeline."""
+    read_encoder = partial(_read_encoder, os.environ.get(ENCODER_VARIABLE))
+    load_trained_weights(model, FOLDER / f"{component}.safetensors", read_encoder)
 
 
 def _read_encoder(chosen: str | Path | None, configured: str, fingerprint: str) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""The recipe of the ready-made `event_resolver`."""

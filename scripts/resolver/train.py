@@ -1,0 +1,38 @@
+"""Train the ready-made `event_resolver`, and save it as a pipeline."""
+
+from pathlib import Path
+from typing import Any
+
+import spacy
+import torch
+
+from spacy_eae.cli.common import run_script
+from spacy_eae.components.resolver.nn.network import ResolverNetwork
+from spacy_eae.encoder.huggingface import import_encoder, import_tokenizer
+from spacy_eae.encoder.shim import get_shim
+from spacy_eae.loading.ready_made import download_encoder
+
+from .encode import encode, find_event_nouns, parse, read_split
+from .train_links import train_links
+from .train_tagger import make_lessons, train_tagger
+
+EPOCHS = 6
+
+
+def main(data: Path, output: Path) -> None:
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    folder = download_encoder()
+    network = ResolverNetwork(import_encoder(folder), import_tokenizer(folder), "auto")
+    parse(passages := read_split(data, "train"))
+    encoded = list(encode(passages, network))
+    train_tagger(network.tagger, list(make_lessons(encoded, find_event_nouns(passages))), EPOCHS)
+    train_links(network, encoded)
+    nlp = spacy.blank("en")
+    resolver: Any = nlp.add_pipe("event_resolver")
+    get_shim(resolver.model).network = network
+    nlp.to_disk(output)
+
+
+if __name__ == "__main__":
+    run_script(main)

@@ -1,0 +1,1 @@
+"""`event_resolver`: whether each event happened, when, to whom, and which others repeat it."""

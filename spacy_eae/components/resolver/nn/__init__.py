@@ -1,0 +1,1 @@
+"""The torch modules of `event_resolver`."""

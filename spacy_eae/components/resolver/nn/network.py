@@ -1,0 +1,63 @@
+"""The resolver's network: small trained parts on the pretrained encoder, which stays as it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from ....encoder.network import TunedNetwork, build_encoder
+from ....encoder.precision import Precision
+from ....encoder.tokenizer import PieceTokenizer
+from ....encoder.transformer import Transformer
+from ....migrations import Values
+from ...settings import Settings
+from .links import EVENT_FEATURES, EntityScorer, PairScorer
+from .tagger import WIDTH, Tagger
+
+LAYERS, MIDDLE_LAYER = 7, 4
+
+
+@dataclass
+class ResolverNetworkSettings(Settings):
+    """These are the keys of `spacy_eae.Resolver.v1`. Its shape comes with its weights."""
+
+    encoder: str = "deepset/roberta-base-squad2"
+    precision: Precision = "auto"
+
+
+class ResolverNetwork(TunedNetwork):
+    """The network encodes each sentence alone, so that only those near an event cost time."""
+
+    def __init__(self, transformer: Transformer, tokenizer: PieceTokenizer, precision: str) -> None:
+        super().__init__(transformer.requires_grad_(False), tokenizer, precision)
+        del transformer.layers[LAYERS:]
+        transformer.config = replace(transformer.config, depth=len(transformer.layers))
+        width = 2 * transformer.config.width
+        self.tagger = Tagger(width)
+        self.entities = EntityScorer(WIDTH + width)
+        self.happenings = PairScorer(WIDTH + width, EVENT_FEATURES)
+
+    @classmethod
+    def build(cls, settings: ResolverNetworkSettings, description: Values) -> "ResolverNetwork":
+        """Make an empty network from what `describe` gave."""
+        return cls(*build_encoder(description), settings.precision)
+
+    def forward(self, sentences: Sequence[Sequence[Sequence[int]]]) -> Tensor:
+        """Encode sentences, each of which lists the piece ids of its tokens.
+
+        RETURNS: (tokens, 2 * width), the states of a middle layer beside those of the last.
+        """
+        start, end = self.tokenizer.start_id, self.tokenizer.end_id
+        sequences = [[start, *(piece for word in s for piece in word), end] for s in sentences]
+        lengths = list(map(len, sequences))
+        ids = torch.tensor([piece for sequence in sequences for piece in sequence])
+        states = self.transformer.embed(self.transformer.words(ids.to(self.device)), lengths)
+        middle = self.transformer(states, lengths, slice(MIDDLE_LAYER))
+        last = self.transformer(middle, lengths, slice(MIDDLE_LAYER, None))
+        both = torch.cat([F.layer_norm(part.float(), part.shape[1:]) for part in (middle, last)], 1)
+        pieces = torch.cat([sequence[1:-1] for sequence in both.split(lengths)])
+        counts = torch.tensor([len(word) for s in sentences for word in s], device=self.device)
+        rows = torch.arange(len(pieces), device=self.device)
+        return F.embedding_bag(rows, pieces, counts.cumsum(0) - counts, mode="mean")
