@@ -22,6 +22,7 @@ _IMPLYING = _words("""manage begin start continue force cause happen help get pr
     prompt compel turn become enough happy glad proud surprised pleased""")
 _RESULTING = _words("""rise fall drop gain lose climb jump plunge surge slip rally recover rebound
     decline tumble soar dip slide shed add close advance increase decrease beat defeat""")
+_RESULTS = _words("close end finish reach win settle hit stand trade")
 _DENYING = _words("fail refuse forget neglect unable deny avoid escape")
 _STOPPING = _words("prevent stop ban bar block keep prohibit refrain save deter")
 _DOUBTING = _words("""think believe fear hope expect suspect allege demand urge suggest propose
@@ -167,13 +168,17 @@ def _judge_infinitive(verb: Token) -> str | None:
         return NEGATED if judge(head) == ACTUAL else POSSIBLE
     if verb.doc[max(verb.left_edge.i - 1, 0)].lower_ == "yet" or verb.left_edge.lower_ == "yet":
         return NEGATED
-    if head.lemma_ in _RESULTING and verb.lemma_ in _words("close end finish reach win settle"):
+    # In "fell 3% to close at 40", the parser often hangs the result from the number.
+    moves = [t for t in verb.doc[verb.sent.start : verb.i] if t.lemma_ in _RESULTING]
+    if verb.lemma_ in _RESULTS and verb.dep_ != "xcomp" and moves and moves[-1].tag_ == "VBD":
+        return ACTUAL
+    if head.lemma_ in _RESULTING and verb.lemma_ in _RESULTS:
         return judge(head)
     if head.lemma_ in ("say", "report", "seem", "appear", "know", "find", "use", "go", "allow"):
         return POSSIBLE if head.lower_ == "going" else None
     if head.lemma_ in _IMPLYING and verb.dep_ != "advcl":
         return judge(head)
-    if _has(head, "amod", _words("first last only second third latest")):
+    if _has(head, "amod", _words("first last only second third latest few")):
         return ACTUAL
     if head.lemma_ == "have" and head.tag_ == "VBD":
         return None
@@ -210,7 +215,10 @@ def _judge_noun(noun: Token) -> str | None:
     if relation == "pobj":
         if status := _judge_after_preposition(head):
             return None if head.lower_ == "with" or head.head.lemma_ == "case" else status
-        return ACTUAL if definite or judge(head.head) == ACTUAL else None
+        status = judge(head.head)
+        if status == POSSIBLE and head.lower_ in ("of", "for", "with", "to"):
+            return None
+        return ACTUAL if definite or status == ACTUAL else None
     if relation in ("dobj", "nsubjpass"):
         if head.lemma_ in _AVERTING or (head.lemma_ == "rule" and _has(head, "prt", _words("out"))):
             if head.lemma_ == "deny" and definite:
@@ -218,9 +226,17 @@ def _judge_noun(noun: Token) -> str | None:
             return NEGATED if judge(head) == ACTUAL else POSSIBLE
         if head.lemma_ in _INTENDING:
             return None if head.lemma_ == "face" else POSSIBLE
+        if head.lemma_ == "announce":
+            # What is announced may have happened, or may be to come.
+            return None
+    if relation == "nsubj" and any(c.lower_ in ("likely", "due") for c in head.rights):
+        return POSSIBLE
     light = _DOING if relation == "dobj" else _HAPPENING
     if relation == "attr" or (relation in ("dobj", "nsubj", "nsubjpass") and head.lemma_ in light):
         return judge(head)
+    if relation == "nsubj" and find_tense(head) == "future":
+        # "The attack will be investigated" and "the cuts will hurt" differ by meaning alone.
+        return None
     if definite or head.i == noun.i or judge(head) == ACTUAL:
         return ACTUAL
     return POSSIBLE if relation == "dobj" and judge(head) == POSSIBLE else None

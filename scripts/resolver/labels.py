@@ -49,14 +49,20 @@ def make_labels(passage: Passage, event_nouns: set[str]) -> Labels:
         tags["name"][token.i] = _NAMES.get(token.ent_type_, "none")
         tags["function"][token.i] = _name_function(token)
         tags["time"][token.i] = "none"
-    links = dict(passage.links)
+    links: dict[Range, Range | None] = {}
     times = [doc[start:end] for start, end in passage.times or ()]
     for entity in doc.ents if passage.times is None else ():
         if entity.label_ in ("DATE", "TIME"):
             tags["time"][entity.start : entity.end] = [None] * len(entity)
             if _CALENDAR.search(entity.text):
                 times.append(entity)
-                links |= _link_time(entity)
+    for entity in doc.ents:
+        if entity.label_ == "DATE" and _CALENDAR.search(entity.text):
+            events = [t for t in entity.sent if tags["factuality"][t.i] or t.i in said]
+            # A time of its own outweighs another's, which it does not share.
+            ruled = _link_time(entity, events)
+            links |= {trigger: links.get(trigger) or time for trigger, time in ruled.items()}
+    links |= passage.links
     for time in times:
         tags["time"][time.start : time.end] = ["time"] * len(time)
     numbers = {
@@ -87,14 +93,36 @@ def _name_function(token: Token) -> str:
     return "apposition" if token.dep_ == "appos" else _FUNCTIONS.get(token.dep_, "other")
 
 
-def _link_time(time: Span) -> dict[Range, Range]:
-    """Link a time to the verb that it modifies."""
+def _link_time(time: Span, events: list[Token]) -> dict[Range, Range | None]:
+    """Link a time to the verb that it modifies, and to no event that lies apart from that."""
     head = time.root.head
     if time.root.dep_ == "pobj" and head.lower_ in ("on", "in", "at"):
         head = head.head
     elif time.root.dep_ != "npadvmod":
         return {}
-    return {(head.i, head.i + 1): (time.start, time.end)} if head.pos_ == "VERB" else {}
+    if head.pos_ != "VERB":
+        return {}
+    links: dict[Range, Range | None] = {(head.i, head.i + 1): (time.start, time.end)}
+    if sum(entity.label_ in ("DATE", "TIME") for entity in time.sent.ents) == 1:
+        links |= {(event.i, event.i + 1): None for event in events if _lies_apart(event, head)}
+    return links
+
+
+def _lies_apart(event: Token, verb: Token) -> bool:
+    """Tell whether an event is told in passing, is reported, or is the matter of a verb's event."""
+    own, other = ([token, *token.ancestors] for token in (event, verb))
+    below, above = [t for t in own if t not in other], [t for t in other if t not in own]
+    if any(token.dep_ == "ccomp" for token in (*below, *above)):
+        return True
+    if above:
+        return False
+    # "A blast that killed two" tells of the same day, but "a man who killed two" does not.
+    asides = [token for token in below if token.dep_ == "relcl"]
+    return (
+        any(aside.left_edge.lower_ in ("who", "whom", "whose", "where") for aside in asides)
+        or any(t.dep_ == "prep" and t.lower_ in ("for", "over", "with", "about") for t in below)
+        or (find_tense(verb) == "past" and judge(event) == POSSIBLE)
+    )
 
 
 def _list_phrases(head: Token) -> Iterator[tuple[Range, Range]]:

@@ -65,7 +65,7 @@ def load(
         for label in pipe.labels:
             nlp.vocab.strings.add(label)
         load_trained_weights(pipe.model, FOLDER / f"{name}.safetensors", read_encoder)
-        if types is not None:
+        if types is not None and hasattr(pipe, "set_ontology"):
             pipe.set_ontology(types)
     return nlp
 

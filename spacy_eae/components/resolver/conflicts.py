@@ -1,49 +1,73 @@
 """What shows that two events are not one happening, however alike their words are."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ...events.stored import StoredEvent
+from spacy.lang.en.lex_attrs import like_num
+
+from ...events.stored import Mention, StoredEvent
 from .dates import WEEKDAYS
 from .reading import Text
 
+# A phrase that begins so brings in someone, and does not point back.
+_INTRODUCING = {"a", "an", "his", "her", "their", "its"}
+_FURTHER = {"another", "other", "second", "third", "further", "separate"}
+
 
 @dataclass
+class Filler:
+    """A filler is what an event says of one role: its words, and some kinds of them."""
+
+    words: set[str] = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
+    numbers: set[str] = field(default_factory=set)
+    is_new: bool = False
+
+    def add(self, text: Text, argument: Mention) -> None:
+        """Add an argument, by its referent or its phrase."""
+        place = text.locate(argument.referent or argument.phrase or argument.offsets)
+        if place is None or place.sentence not in text.readings:
+            return
+        words = text.get_words(place)
+        kinds = text.list_tags(place.sentence, "name")[place.first : place.last + 1]
+        self.words |= set(words) - _INTRODUCING - {"the", "of"}
+        self.names |= {
+            w for w, kind in zip(words, kinds, strict=True) if kind != "none"
+        } & self.words
+        self.numbers |= set(filter(like_num, words))
+        self.is_new |= words[0] in _INTRODUCING
+
+    def can_repeat(self, earlier: "Filler") -> bool:
+        """Tell whether this could be an earlier event's filler, told again."""
+        if self.names and earlier.names:
+            return bool(self.names & earlier.names)
+        if self.numbers and earlier.numbers and self.numbers.isdisjoint(earlier.numbers):
+            return False
+        if (self.words - earlier.words) & _FURTHER:
+            return False
+        return not self.is_new or bool(self.words & earlier.words)
+
+
 class Particulars:
-    """Particulars are an event, the words of the names in each role, and its time's weekdays."""
+    """Particulars are what a resolved event says of who, where and when."""
 
-    event: StoredEvent
-    names: dict[str, set[str]]
-    days: set[str]
-
-    @classmethod
-    def of(cls, text: Text, event: StoredEvent) -> "Particulars":
-        """Gather them from a resolved event, whose sentences have been read."""
-        names: dict[str, set[str]] = defaultdict(set)
+    def __init__(self, text: Text, event: StoredEvent) -> None:
+        self.event = event
+        self.fillers: dict[str, Filler] = defaultdict(Filler)
         for argument in event.arguments:
-            place = text.locate(argument.referent or argument.offsets)
-            if place is not None and place.sentence in text.readings:
-                kinds = text.list_tags(place.sentence, "name")[place.first : place.last + 1]
-                pairs = zip(text.get_words(place), kinds, strict=True)
-                names[argument.label] |= {w for w, kind in pairs if kind != "none" and w != "the"}
+            self.fillers[argument.label].add(text, argument)
         time = event.time and text.locate(event.time)
-        days = set(text.get_words(time) if time else ()) & set(WEEKDAYS)
-        return cls(event, {role: words for role, words in names.items() if words}, days)
+        self.days = set(text.get_words(time) if time else ()) & set(WEEKDAYS)
 
-    def agree_with(self, other: "Particulars") -> bool:
-        """Tell whether type and factuality are the same, and no date, time or name differs."""
-        one, two = self.event, other.event
-        if (one.trigger.label, one.factuality) != (two.trigger.label, two.factuality):
-            return False
+    def can_repeat(self, earlier: "Particulars") -> bool:
+        """Tell whether nothing parts this event from an earlier one of its type."""
+        one, other = self.event, earlier.event
         # Events share a trigger only where they are different ones.
-        if one.trigger.offsets == two.trigger.offsets:
+        if one.factuality != other.factuality or one.trigger.offsets == other.trigger.offsets:
             return False
-        if self.days and other.days and self.days.isdisjoint(other.days):
+        if self.days and earlier.days and self.days.isdisjoint(earlier.days):
             return False
-        if (
-            one.date
-            and two.date
-            and not (one.date.startswith(two.date) or two.date.startswith(one.date))
-        ):
+        if one.date and other.date and one.date[: len(other.date)] != other.date[: len(one.date)]:
             return False
-        return all(self.names[role] & other.names[role] for role in self.names.keys() & other.names)
+        roles = self.fillers.keys() & earlier.fillers.keys()
+        return all(self.fillers[role].can_repeat(earlier.fillers[role]) for role in roles)

@@ -28,10 +28,10 @@ _NEAR_DAY = re.compile(
 )
 _NEAR_PERIOD = re.compile(r"\b(last|this|next) (week|month|year)(?:end)?\b")
 _AGO = re.compile(r"(?:just |only |exactly )?((?:\d{1,3}|[a-z]+) (day|week|month|year)s? ago)")
-# These tell of a stretch, a bound or a habit, or count from another time than the record's.
+# These tell of a stretch, a bound or a habit, name a feast, or count from another day.
 _NO_ONE_DATE = re.compile(
     r"\b(?:since|until|till|before|after|by|between|from|through|within|to|and|or|every|each|that"
-    r"|same|following|previous|prior|fiscal|financial|eve|bce?|anniversary|the (?:last|next|past)"
+    r"|black|bloody|good|easter|palm|ash|super|same|following|previous|prior|fiscal|financial|eve|bce?|anniversary|the (?:last|next|past)"
     r"|(?:days?|weeks?|months?|years?) (?:later|earlier))\b|\d ?[-–—/] ?\d"
 )
 _STEPS = {"last": -1, "this": 0, "next": 1}

@@ -100,7 +100,9 @@ def describe_pairs(described: Tensor, firsts: Tensor, seconds: Tensor) -> Tensor
     between = (counts[firsts] - counts[seconds]).abs()
 
     def bucket(values: Tensor, *bounds: int) -> Tensor:
-        return F.one_hot(torch.bucketize(values.contiguous(), torch.tensor(bounds)), len(bounds) + 1)
+        return F.one_hot(
+            torch.bucketize(values.contiguous(), torch.tensor(bounds)), len(bounds) + 1
+        )
 
     flags = [
         seconds > firsts,

@@ -108,11 +108,11 @@ def _add_groups(text: Text, events: list[StoredEvent]) -> list[StoredEvent]:
     firsts: dict[int, int] = {}
     for triggers in by_type.values():
         indices = list(triggers)
-        known = [Particulars.of(text, events[i]) for i in indices]
+        known = [Particulars(text, events[i]) for i in indices]
         groups = find_groups(
             text,
             list(triggers.values()),
-            lambda i, j, known=known: known[i].agree_with(known[j]),  # type: ignore[misc]
+            lambda i, j, known=known: known[i].can_repeat(known[j]),  # type: ignore[misc]
         )
         firsts |= {i: indices[first] for i, first in zip(indices, groups, strict=True)}
     numbers = {

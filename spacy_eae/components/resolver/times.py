@@ -22,6 +22,7 @@ _BOUNDS = {
     "through",
     "within",
 }
+_FEASTS = {"black", "bloody", "good", "easter", "palm", "ash", "super"}
 _JOINERS = {"on", "at", "of", "in", ",", "to", "and", "or", "-", "–", "until", "through"}
 _LENGTH = re.compile(r"\b(?:second|minute|hour|day|week|month|year|decade)s\b|^(?:an?|one|\d+) ")
 _POINT = re.compile(
@@ -33,6 +34,8 @@ def find_times(text: Text, sentence: int) -> list[Place]:
     """Find a sentence's time expressions. Those of "9 a.m. on Monday" are one."""
     words, times = text.words[sentence], list[Place]()
     for time, _ in text.find_runs(sentence, "time"):
+        if time.first and words[time.first - 1] in _FEASTS:
+            time = time._replace(first=time.first - 1)
         if times and time.first - times[-1].last == 2 and words[time.first - 1] in _JOINERS:
             time = time._replace(first=times.pop().first)
         times.append(time)

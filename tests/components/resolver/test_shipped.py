@@ -1,0 +1,132 @@
+"""The resolver's own weights, on triggers and arguments that the tests give."""
+
+import re
+
+import pytest
+import spacy
+from support import RESOLVED
+
+import spacy_eae
+from spacy_eae.errors import EAEError
+from spacy_eae.loading import ready_made
+
+
+@pytest.fixture(scope="module")
+def resolver():
+    try:
+        ready_made.download_encoder()
+    except EAEError:
+        pytest.skip(f"{ready_made.ENCODER} is not cached, and cannot be downloaded")
+    nlp = spacy.blank("en")
+    nlp.add_pipe("event_resolver")
+    return nlp
+
+
+def make(nlp, marked, date="2012-03-06"):
+    """Read [triggers], and the {arguments} of the trigger that is nearest in their sentence."""
+    text, found = re.sub(r"[][{}]", "", marked), {"[": [], "{": []}
+    for done, match in enumerate(re.finditer(r"([\[{])(.*?)[]}]", marked)):
+        start = match.start() - 2 * done
+        found[match[1]].append({"start": start, "end": start + len(match[2])})
+    events = [{"type": "Event", "trigger": trigger, "arguments": []} for trigger in found["["]]
+    for argument in found["{"]:
+        own = [e for e in events if "." not in text[slice(*sorted([e["trigger"]["start"], argument["start"]]))]]
+        own[0]["arguments"].append({"role": "Who", **argument})
+    return spacy_eae.from_record(nlp, {"text": text, "date": date, "events": events})
+
+
+@pytest.fixture
+def resolve(resolver):
+    return lambda *given: resolver(make(resolver, *given))._.events
+
+
+@pytest.mark.parametrize(
+    "text, factuality",
+    [
+        ("He was not [convicted].", "negated"),
+        ("The grenade [killed] no one.", "negated"),
+        ("She left without being [charged].", "negated"),
+        ("Police, who did not name him, [arrested] a driver.", "actual"),
+        ("Police said that they [arrested] him.", "actual"),
+        ("Nobody knows why the ferry [sank].", "actual"),
+        ("The union plans to [strike].", "possible"),
+        ("Villagers fear a [raid].", "possible"),
+        ("If he [resigns], the cabinet falls.", "possible"),
+        ("THE MAYOR WAS NOT [ARRESTED].", "negated"),
+    ],
+)
+def test_factuality_follows_the_scope_of_its_cue(resolve, text, factuality):
+    assert resolve(text)[0].factuality == factuality
+
+
+@pytest.mark.parametrize(
+    "text, time, date",
+    [
+        ("The court [jailed] him on Friday.", "Friday", "2012-03-02"),
+        ("The court will [jail] him on Friday.", "Friday", "2012-03-09"),
+        ("The plant [closed] in March 1998.", "March 1998", "1998-03"),
+        ("She has been [held] since January.", "since January", None),
+        ("He was [jailed] for three years.", None, None),
+        ("On Monday police found a man who had [robbed] a bank.", None, None),
+        ("He left in 1999. In June he was [arrested].", "June", None),
+    ],
+)
+def test_a_time_is_the_events_own(resolve, text, time, date):
+    (event,) = resolve(text)
+    assert (event.time and event.time.text, event.date) == (time, date)
+
+
+def test_a_relative_time_has_no_date_without_the_records(resolve):
+    (event,) = resolve("The court [jailed] him on Friday.", None)
+    assert (event.time.text, event.date) == ("Friday", None)
+
+
+@pytest.mark.parametrize(
+    "text, phrase, referent",
+    [
+        ("The flood [killed] more than 30 {people} in the north.", "more than 30 people", None),
+        ("Gunmen [shot] the {mayor} of Korvale, who died.", "the mayor of Korvale", None),
+        ("Ivo Tamm met Ana Silva. Later {she} was [arrested].", "she", "Ana Silva"),
+        ("They questioned Ivo Tamm, {who} had [fled].", "who", "Ivo Tamm"),
+        ("They questioned a driver {who} had [fled].", "who", "a driver"),
+        ("Ana Silva spoke first. Then {Silva} [resigned].", "Silva", "Ana Silva"),
+        ("A thief ran off. Later {he} was [arrested] in Oslo.", "he", None),
+    ],
+)
+def test_phrases_and_referents(resolve, text, phrase, referent):
+    (argument,) = resolve(text)[0].arguments
+    assert (argument.phrase.text, argument.referent and argument.referent.text) == (phrase, referent)
+
+
+@pytest.mark.parametrize(
+    "text, groups",
+    [
+        ("Police [arrested] Ivo Tamm on Monday. The [arrest] followed a chase.", [1, 1]),
+        ("Police [arrested] {Ivo Tamm}. Police also [arrested] {Ana Silva}.", [1, 2]),
+        ("Police [arrested] a {man}. Later they [arrested] his {wife}.", [1, 2]),
+        ("A man was [arrested] on Monday. A man was [arrested] on Friday.", [1, 2]),
+        ("He was [arrested] at home. He was not [arrested] at work.", [1, 2]),
+    ],
+)
+def test_groups(resolve, text, groups):
+    assert [event.group for event in resolve(text)] == groups
+
+
+def test_it_keeps_what_is_set_and_a_second_run_changes_nothing(resolver):
+    record = RESOLVED | {"events": [e | {"factuality": "possible"} for e in RESOLVED["events"]]}
+    assert spacy_eae.to_record(resolver(spacy_eae.from_record(resolver, record))) == record
+    doc = resolver(make(resolver, "Police [arrested] a {man} on Monday."))
+    assert spacy_eae.to_record(doc) == spacy_eae.to_record(resolver(doc))
+
+
+def test_a_batch_of_odd_docs_gives_what_each_does_alone(resolver):
+    texts = ["[Arrested]", "[\u200b] {\u200b}", "{He} " + "and word " * 300 + "[died]", "", "a\n\n[hit] {b\n\nc}"]
+    docs = [*(make(resolver, text) for text in texts), resolver.make_doc("Unannotated.")]
+    alone = [spacy_eae.to_record(resolver(doc.copy())) for doc in docs]
+    assert list(map(spacy_eae.to_record, resolver.pipe(docs))) == alone
+    assert [bool(doc._.events and doc._.events[0].group) for doc in docs] == [1, 0, 1, 0, 1, 0]
+
+
+def test_another_language_is_refused():
+    with pytest.raises(EAEError, match="English only.*'de'"):
+        spacy.blank("de").add_pipe("event_resolver")
