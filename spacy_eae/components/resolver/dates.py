@@ -31,7 +31,8 @@ _AGO = re.compile(r"(?:just |only |exactly )?((?:\d{1,3}|[a-z]+) (day|week|month
 # These tell of a stretch, a bound or a habit, name a feast, or count from another day.
 _NO_ONE_DATE = re.compile(
     r"\b(?:since|until|till|before|after|by|between|from|through|within|to|and|or|every|each|that"
-    r"|black|bloody|good|easter|palm|ash|super|same|following|previous|prior|fiscal|financial|eve|bce?|anniversary|the (?:last|next|past)"
+    r"|black|bloody|good|easter|palm|ash|super"
+    r"|same|following|previous|prior|fiscal|financial|eve|bce?|anniversary|the (?:last|next|past)"
     r"|(?:days?|weeks?|months?|years?) (?:later|earlier))\b|\d ?[-–—/] ?\d"
 )
 _STEPS = {"last": -1, "this": 0, "next": 1}

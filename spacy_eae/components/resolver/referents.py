@@ -18,7 +18,7 @@ from .mentions import (
 from .phrases import find_phrase
 from .reading import Place, Text, read_sentences
 
-PRONOUN_THRESHOLD, DESCRIPTION_THRESHOLD = 0.55, 0.7
+PRONOUN_THRESHOLD, DESCRIPTION_THRESHOLD = 0.65, 0.7
 # A description that says more than this, as "the second gunman" does, is not a bare one.
 LONGEST_DESCRIPTION = 3
 ANAPHORS_PER_PASS = 256

@@ -8,7 +8,8 @@ from ...events.spelling import to_plain_spelling
 from .dates import Direction, find_years, names_a_month, resolve_date
 from .reading import Place, Text
 
-LINK_THRESHOLD, SURE_TENSE = 0.45, 0.75
+LINK_THRESHOLD, SURE_TENSE = 0.3, 0.75
+WORDS_AFTER_WHO = 3
 # They change what a time says, and so belong to it.
 _BOUNDS = {
     "since",
@@ -50,7 +51,9 @@ def find_times(text: Text, sentence: int) -> list[Place]:
 
 def link_time(text: Text, trigger: Place) -> Place | None:
     """Give the time expression of a trigger, if its sentence has one."""
-    if not (times := find_times(text, trigger.sentence)):
+    words = text.words[trigger.sentence]
+    times = [t for t in find_times(text, trigger.sentence) if not _is_parted(words, trigger, t)]
+    if not times:
         return None
     states = text.readings[trigger.sentence].states
     span = torch.tensor([[0, trigger.first, trigger.last]], device=states.device)
@@ -79,10 +82,19 @@ def find_date(
     return None if has_not_come and factuality == "actual" else date
 
 
+def _is_parted(words: list[str], trigger: Place, time: Place) -> bool:
+    """Tell whether only one of the two lies in a clause such as "who killed two people"."""
+    if time.last < trigger.first:
+        between = words[max(time.last + 1, trigger.first - WORDS_AFTER_WHO) : trigger.first]
+    else:
+        between = words[trigger.last + 1 : time.first]
+    return "who" in between and "," not in between[between.index("who") :]
+
+
 def _find_direction(text: Text, trigger: Place, factuality: str | None) -> Direction:
-    if factuality == "actual":
-        return "past"
     future = float(text.readings[trigger.sentence].tags["tense"][trigger.first, 1])
+    if factuality == "actual":
+        return "past" if future < SURE_TENSE else None
     return "future" if future >= SURE_TENSE else "past" if future <= 1 - SURE_TENSE else None
 
 

@@ -65,9 +65,26 @@ def test_a_whole_date_needs_none(words, date):
 
 @pytest.mark.parametrize(
     "words",
-    "since 2010|until friday|before monday|2001 to 2003|march 3-5|the 1990s|that day|the next day"
-    "|two days later|every monday|mondays|the last year|about two years ago|a few days ago"
-    "|recently|03/04/2019|fiscal 2011|9 p.m.".split("|"),
+    [
+        "since 2010",
+        "until friday",
+        "before monday",
+        "2001 to 2003",
+        "march 3-5",
+        "the 1990s",
+        "that day",
+        "the next day",
+        "two days later",
+        "every monday",
+        "mondays",
+        "the last year",
+        "about two years ago",
+        "a few days ago",
+        "recently",
+        "03/04/2019",
+        "fiscal 2011",
+        "9 p.m.",
+    ],
 )
 def test_a_bound_a_stretch_or_a_doubt_is_no_date(words):
     assert resolve_date(words, WRITTEN, "past") is None

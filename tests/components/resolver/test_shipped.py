@@ -30,7 +30,11 @@ def make(nlp, marked, date="2012-03-06"):
         found[match[1]].append({"start": start, "end": start + len(match[2])})
     events = [{"type": "Event", "trigger": trigger, "arguments": []} for trigger in found["["]]
     for argument in found["{"]:
-        own = [e for e in events if "." not in text[slice(*sorted([e["trigger"]["start"], argument["start"]]))]]
+        own = [
+            e
+            for e in events
+            if "." not in text[slice(*sorted([e["trigger"]["start"], argument["start"]]))]
+        ]
         own[0]["arguments"].append({"role": "Who", **argument})
     return spacy_eae.from_record(nlp, {"text": text, "date": date, "events": events})
 
@@ -68,6 +72,9 @@ def test_factuality_follows_the_scope_of_its_cue(resolve, text, factuality):
         ("She has been [held] since January.", "since January", None),
         ("He was [jailed] for three years.", None, None),
         ("On Monday police found a man who had [robbed] a bank.", None, None),
+        ("On Monday police arrested a man who [shot] two people.", None, None),
+        ("Police [arrested] a man who shot two people on Monday.", None, None),
+        ("On Monday a man who lives in Oslo was [arrested].", "Monday", "2012-03-05"),
         ("He left in 1999. In June he was [arrested].", "June", None),
     ],
 )
@@ -95,7 +102,10 @@ def test_a_relative_time_has_no_date_without_the_records(resolve):
 )
 def test_phrases_and_referents(resolve, text, phrase, referent):
     (argument,) = resolve(text)[0].arguments
-    assert (argument.phrase.text, argument.referent and argument.referent.text) == (phrase, referent)
+    assert (argument.phrase.text, argument.referent and argument.referent.text) == (
+        phrase,
+        referent,
+    )
 
 
 @pytest.mark.parametrize(
@@ -120,7 +130,13 @@ def test_it_keeps_what_is_set_and_a_second_run_changes_nothing(resolver):
 
 
 def test_a_batch_of_odd_docs_gives_what_each_does_alone(resolver):
-    texts = ["[Arrested]", "[\u200b] {\u200b}", "{He} " + "and word " * 300 + "[died]", "", "a\n\n[hit] {b\n\nc}"]
+    texts = [
+        "[Arrested]",
+        "[\u200b] {\u200b}",
+        "{He} " + "and word " * 300 + "[died]",
+        "",
+        "a\n\n[hit] {b\n\nc}",
+    ]
     docs = [*(make(resolver, text) for text in texts), resolver.make_doc("Unannotated.")]
     alone = [spacy_eae.to_record(resolver(doc.copy())) for doc in docs]
     assert list(map(spacy_eae.to_record, resolver.pipe(docs))) == alone
