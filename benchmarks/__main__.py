@@ -15,6 +15,7 @@ from . import (
     hmp_training,
     long_documents,
     ot_inference,
+    page,
     peer,
     reading,
     startup,
@@ -32,6 +33,7 @@ PARTS = {
     "articles": archive.measure_rate,
     "memory": archive.measure_memory,
     "tables": tables.measure,
+    "page": page.measure,
     "reading": reading.measure,
     "startup": startup.measure,
 }

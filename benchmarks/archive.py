@@ -36,7 +36,9 @@ def measure_rate(inputs: Inputs) -> Figures:
         "words an article": sum(map(len, docs)) / len(docs),
         "events found in an article": events / len(docs),
         "seconds an article": clock.seconds / len(docs),
-        "percent that the resolver adds": 100 * resolving.seconds / (clock.seconds - resolving.seconds),
+        "percent that the resolver adds": 100
+        * resolving.seconds
+        / (clock.seconds - resolving.seconds),
     }
 
 

@@ -1,7 +1,6 @@
 """Whether `extract` streams a long CSV: its memory early in the run, and over all of it."""
 
 import csv
-import subprocess
 import sys
 import tempfile
 import time

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .corpora.table_rows import to_dataframe
     from .events.event import Argument, Event
     from .loading.ready_made import load
-    from .viz.page import render
+    from .viz.rendering import render
 
 __version__ = "0.5.0"
 __all__ = [
@@ -29,7 +29,7 @@ _HOMES = {
     "from_record": "corpora.records",
     "load": "loading.ready_made",
     "read": "corpora.reading",
-    "render": "viz.page",
+    "render": "viz.rendering",
     "to_dataframe": "corpora.table_rows",
     "to_record": "corpora.records",
 }

@@ -13,6 +13,9 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
 import spacy_eae
+from spacy_eae.components.resolver.nn.network import ResolverNetwork
+from spacy_eae.encoder.huggingface import import_encoder, import_tokenizer
+from spacy_eae.encoder.shim import get_shim
 from spacy_eae.events.inputs import copy_tokens_and_triggers
 from spacy_eae.events.stored import get_stored_events
 
@@ -144,7 +147,15 @@ def blocks(page):
     return re.findall(r"^```\w*\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-def quote(text, words):
+def add_tiny_resolver(nlp, encoder):
+    """Its weights are random."""
+    model = {"encoder": str(encoder), "precision": "float32"}
+    parts = import_encoder(str(encoder)), import_tokenizer(str(encoder))
+    pipe = nlp.add_pipe("event_resolver", config={"model": model})
+    get_shim(pipe.model).network = ResolverNetwork(*parts, "float32")
+
+
+def _quote(text, words):
     return {"start": text.index(words), "end": text.index(words) + len(words), "text": words}
 
 
@@ -156,26 +167,26 @@ RESOLVED = {
     "events": [
         {
             "type": "Injure",
-            "trigger": quote(_TEXT, "hurt"),
+            "trigger": _quote(_TEXT, "hurt"),
             "factuality": "actual",
-            "time": quote(_TEXT, "Monday"),
+            "time": _quote(_TEXT, "Monday"),
             "date": "2012-03-05",
             "group": 1,
             "arguments": [
-                {"role": "Victim", **quote(_TEXT, "people")}
-                | {"phrase": quote(_TEXT, "at least 14 people")}
+                {"role": "Victim", **_quote(_TEXT, "people")}
+                | {"phrase": _quote(_TEXT, "at least 14 people")}
             ],
         },
         {
             "type": "Convict",
-            "trigger": quote(_TEXT, "convicted"),
+            "trigger": _quote(_TEXT, "convicted"),
             "factuality": "negated",
             "group": 2,
             "arguments": [
                 {
                     "role": "Defendant",
-                    **quote(_TEXT, "She"),
-                    "referent": quote(_TEXT, "Marta Ilves"),
+                    **_quote(_TEXT, "She"),
+                    "referent": _quote(_TEXT, "Marta Ilves"),
                 }
             ],
         },

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 import spacy
 from spacy.cli import app
-from support import HMP, ROOT, blocks, examples, untrained
-from trigger_support import DETECTOR
+from support import HMP, ROOT, add_tiny_resolver, blocks, examples, untrained
+from trigger_support import DETECTOR, tiny_reader
 from typer.main import get_command
 
 import spacy_eae
@@ -35,13 +35,14 @@ PAGES = [
 
 
 @pytest.fixture
-def tiny(encoder, detector, tmp_path, monkeypatch):
+def tiny(encoder, tmp_path, monkeypatch):
     nlp = untrained(encoder, {"adapter_rank": 4})
     nlp.initialize(lambda: examples(nlp))
-    nlp.add_pipe(DETECTOR, source=detector, first=True)
+    nlp.add_pipe(DETECTOR, source=tiny_reader(encoder, {"Attack": None}), first=True)
+    add_tiny_resolver(nlp, encoder)
     export(nlp, tmp_path / "pretrained")
     monkeypatch.setattr(ready_made, "FOLDER", tmp_path / "pretrained")
-    monkeypatch.delenv(ready_made.ENCODER_VARIABLE, raising=False)
+    monkeypatch.setenv(ready_made.ENCODER_VARIABLE, str(encoder))
     for key in ENCODERS:
         monkeypatch.setitem(ENCODERS, key, str(encoder))
 
@@ -68,27 +69,31 @@ def shell(run, tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore:.*out of the model's reach", "ignore:.*unknown to this model")
-def test_the_tutorial_goes_from_brat_to_a_package(tiny, shell):
+def test_the_tutorial_goes_round_its_loop_to_a_package(tiny, shell):
     lines = (ROOT / "assets/sample/train.jsonl").read_text(encoding="utf-8").splitlines()
-    for i, split in enumerate(("train", "dev", "test")):
-        Path("part.jsonl").write_text("\n".join(lines[i * 6 :][:6]), encoding="utf-8")
-        shell(f"spacy-eae convert part.jsonl brat/{split} --to brat")
-    Path("new").mkdir()
-    Path("new/a.txt").write_text("Rebels shelled the town.")
+    Path("articles").mkdir()
+    Path("articles/a.txt").write_text("Norda recalled its heaters.")
+    # What a person would have submitted in Label Studio.
+    Path("labelled.jsonl").write_text("\n".join(lines[:14]), encoding="utf-8")
+    shell("spacy-eae convert labelled.jsonl labelled.json --to label-studio")
+    tasks = json.loads(Path("labelled.json").read_text(encoding="utf-8"))
+    Path("export.json").write_text(
+        json.dumps([t | {"annotations": t["predictions"]} for t in tasks])
+    )
 
     for block in blocks("docs/tutorial.md"):
-        if block.startswith("[nlp]"):
-            Path("pipeline.cfg").write_text(block)
+        if name := {"[nlp]": "pipeline.cfg", "Recall:": "types.yml"}.get(block.split()[0]):
+            Path(name).write_text(block)
         else:
             for line in block.splitlines():
                 shell(line)
 
     nlp = spacy.load("en_my_events")
-    gold_types = {e.type for doc in spacy_eae.read("train.spacy") for e in doc._.events}
-    assert nlp.pipe_names == [DETECTOR, HMP]
-    assert set(nlp.get_pipe(HMP).labels) == gold_types
-    assert "events" in json.loads(Path("found.jsonl").read_text())
-    assert Path("brat/train/round2/a.ann").exists()
+    gold_types = {e.type for doc in spacy_eae.read("gold/train.jsonl") for e in doc._.events}
+    assert nlp.pipe_names == [DETECTOR, HMP, "event_resolver"]
+    assert set(nlp.get_pipe(HMP).labels) == gold_types | {"Recall", "Layoff"}
+    assert '<Relation value="Defect" />' in Path("tasks.xml").read_text()
+    assert all(event.factuality for doc in spacy_eae.read("after.jsonl") for event in doc._.events)
 
 
 def test_training_in_python(encoder, tmp_path, monkeypatch):

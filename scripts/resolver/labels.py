@@ -74,7 +74,7 @@ def make_labels(passage: Passage, event_nouns: set[str]) -> Labels:
 
 def _reconcile(ruled: str | None, said: str | None, corpus: str) -> str | None:
     """Join a rule's verdict with what people said, which in most corpora is only a hint."""
-    if corpus == "invented":
+    if corpus == "invented" or said == NEGATED:
         return POSSIBLE if said == "future" else said
     if said is None:
         return ruled

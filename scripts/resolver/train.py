@@ -13,6 +13,7 @@ from spacy_eae.encoder.shim import get_shim
 from spacy_eae.loading.ready_made import download_encoder
 
 from .encode import encode, find_event_nouns, parse, read_split
+from .negating import negate_sentences
 from .train_links import train_links
 from .train_tagger import make_lessons, train_tagger
 
@@ -25,7 +26,8 @@ def main(data: Path, output: Path) -> None:
     folder = download_encoder()
     network = ResolverNetwork(import_encoder(folder), import_tokenizer(folder), "auto")
     parse(passages := read_split(data, "train"))
-    encoded = list(encode(passages, network))
+    parse(negated := negate_sentences(passages))
+    encoded = list(encode(passages + negated, network))
     train_tagger(network.tagger, list(make_lessons(encoded, find_event_nouns(passages))), EPOCHS)
     train_links(network, encoded)
     nlp = spacy.blank("en")

@@ -13,7 +13,7 @@ CorpusFormat = Annotated[
     str | None,
     typer.Option(
         help="The corpus's format, by default told by its fields: jsonl, rams, tabeae, wikievents, "
-        "oneie, dygie, dygie-predicted, maven, brat."
+        "oneie, dygie, dygie-predicted, maven, brat, label-studio."
     ),
 ]
 Lang = Annotated[str, typer.Option(help="The language that tokenizes untokenized text.")]

@@ -27,7 +27,7 @@ from .outputs import refuse_overwriting
 def convert(
     source: Annotated[Path, typer.Argument(metavar="IN", help="A corpus file, or a brat folder.")],
     output: Annotated[
-        Path, typer.Argument(metavar="OUT", help="A .spacy or .jsonl file, or a folder.")
+        Path, typer.Argument(metavar="OUT", help="A .spacy, .jsonl or .json file, or a folder.")
     ],
     format: CorpusFormat = None,
     lang: Annotated[
@@ -35,8 +35,11 @@ def convert(
         typer.Option(help="The language that tokenizes untokenized text; en by default."),
     ] = None,
     to: Annotated[
-        Literal["spacy", "jsonl", "brat"] | None,
-        typer.Option(case_sensitive=False, help="OUT's format, where it is a folder."),
+        Literal["spacy", "jsonl", "brat", "label-studio"] | None,
+        typer.Option(case_sensitive=False, help="OUT's format, where it is a folder or .json."),
+    ] = None,
+    ontology: Annotated[
+        Path | None, typer.Option(help="A YAML file with more types and roles for Label Studio.")
     ] = None,
     split: Annotated[
         str | None, typer.Option(help="Shares such as 80/10/10: put train, dev and test in OUT.")
@@ -46,7 +49,7 @@ def convert(
     empty_is_no_events: EmptyIsNoEvents = False,
     force: Force = False,
 ) -> None:
-    """Convert a corpus to .spacy, our JSON Lines or brat, and count what that changes."""
+    """Convert a corpus to .spacy, JSON Lines, brat or Label Studio, and count what that changes."""
     with gc_frozen():
         from ..corpora.docbin import is_docbin
         from ..corpora.formats import choose_format
@@ -58,7 +61,9 @@ def convert(
             count_docs,
             open_corpus_output,
             write_corpus,
+            write_label_studio,
         )
+        from ..events.ontology import learn_ontology, read_types_to_find
         from ..loading.pipeline import make_blank
 
     if seed is not None and split is None:
@@ -67,6 +72,11 @@ def convert(
         raise EAEError(f"--lang has no effect here: {source} is tokenized already.")
     shares = {} if split is None else parse_shares(split)
     target = choose_target_format(output, to, bool(shares))
+    if ontology is not None and target != "label-studio":
+        raise EAEError("--ontology has no effect without --to label-studio.")
+    types = {} if ontology is None else learn_ontology([], read_types_to_find(ontology))
+    config = output.with_suffix(".xml") if target == "label-studio" else None
+    refuse_overwriting(config, source)
     paths = make_split_paths(output, shares, target) or [output]
     for path in list_replaced_paths(output, target) if shares else paths:
         # A folder is replaced with all that it holds.
@@ -84,10 +94,17 @@ def convert(
         else:
             temporary = [stack.enter_context(open_corpus_output(output, target, force))]
         for path, staged, part in zip(paths, temporary, parts, strict=True):
-            write_corpus(count_docs(part, counts[path]), staged, target)
+            if config is None:
+                write_corpus(count_docs(part, counts[path]), staged, target)
+            else:
+                beside = stack.enter_context(open_corpus_output(config, target, force))
+                roles = {name: set(entry.roles) for name, entry in types.items()}
+                write_label_studio(count_docs(part, counts[path]), staged, beside, roles)
         require_documents(counts[paths[0]]["documents"], source, report.faults)
     for path, totals in counts.items():
         print(f"{path}: " + ", ".join(f"{count} {name}" for name, count in totals.items()))
+    if config is not None:
+        print(f"{config}: the labelling config")
     if lines := list(report.lines()):
         print("\n".join(lines))
     elif not report.faults:

@@ -15,9 +15,9 @@ def view(
     source: Annotated[Path, typer.Argument(metavar="FILE", help="Events, as .jsonl or .spacy.")],
     output: Annotated[Path, typer.Argument(metavar="OUT", help="The .html file to write.")],
     gold: Annotated[
-        Path | None, typer.Option(help="Gold events, to show hits, misses and false alarms.")
+        Path | None, typer.Option(help="Gold events, to show each error by its kind.")
     ] = None,
-    limit: Annotated[int, typer.Option(min=1, help="The most documents to show.")] = 100,
+    limit: Annotated[int, typer.Option(min=1, help="The most documents to show.")] = 1000,
     lang: Lang = "en",
 ) -> None:
     """Write a page that shows each text with its events."""
@@ -25,7 +25,7 @@ def view(
         from ..corpora.pairing import pair_docs
         from ..corpora.reading import read
         from ..loading.pipeline import make_blank
-        from ..viz.page import make_page
+        from ..viz.rendering import make_page
 
     refuse_overwriting(output, source, *([gold] if gold else []))
     with open_page_output(output) as temporary:
@@ -35,5 +35,5 @@ def view(
         require_documents(len(shown), source, [])
         html = make_page(shown[:limit], source.name, more=len(shown) > limit)
         temporary.write_text(html, encoding="utf-8", errors="backslashreplace")
-    rest = "; raise --limit to see the rest" if len(shown) > limit else ""
+    rest = ", and the file has more; raise --limit to see the rest" if len(shown) > limit else ""
     print(f"{output}: {len(shown[:limit])} documents{rest}")

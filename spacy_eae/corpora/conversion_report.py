@@ -44,6 +44,8 @@ class Change(Enum):
     GROWN = "candidates and sentences that begin or end inside a token: grown to it"
     SHARED_TRIGGER = "trigger spans shared by several events: each event kept"
     REPEATED_ARGUMENT = "arguments that repeat another of their event: kept"
+    SKIPPED_TASK = "tasks that everyone skipped: read as unannotated"
+    SEVERAL_ANNOTATIONS = "tasks with several annotations: took the ground truth, or the latest"
     EMPTY_ANNOTATION = "empty annotation files: read as no events"
     UNANNOTATED = "unannotated texts: kept as such, and never trained on or scored"
 

@@ -11,6 +11,8 @@ from .brat.reader import read_brat
 from .docbin import is_docbin
 from .dygie import read_dygie
 from .files import Entry, read_json_lines
+from .label_studio.reader import read_label_studio
+from .label_studio.tasks import is_label_studio
 from .maven import read_maven
 from .oneie import read_oneie
 from .rams import read_rams
@@ -27,6 +29,7 @@ FORMATS: dict[str, Callable[[Path], Iterator[Entry]]] = {
     "dygie-predicted": partial(read_dygie, predicted=True),
     "maven": read_maven,
     "brat": read_brat,
+    "label-studio": read_label_studio,
 }
 # So that faulty lines at the top do not cost the file.
 LINES_TO_TELL = 100
@@ -64,6 +67,8 @@ def choose_format(path: Path, asked: str | None) -> str:
         if asked not in (None, "jsonl"):
             raise EAEError(f"{path} is a .spacy file, so --format {asked} has no effect.")
         return "jsonl"
+    if asked == "label-studio" or (asked is None and is_label_studio(path)):
+        return "label-studio"
     faults = []
     for entry in islice(read_json_lines(path), LINES_TO_TELL):
         try:

@@ -61,8 +61,9 @@ def list_rows(doc: Doc) -> list[Row]:
         raise EAEError("to_dataframe takes a Doc or several, such as nlp.pipe(texts).")
     if not (events := get_stored_events(doc)):
         return []
-    text, passed, bounds = doc.text, get_id_and_meta(doc), _find_sentence_bounds(doc)
-    meta = _flatten_meta(passed.get("meta"))
+    text, passed = doc.text, get_id_and_meta(doc)
+    meta = flatten_meta(passed.get("meta"))
+    sentences = find_sentences(doc, [event.trigger for event in events])
 
     def quote(offsets: Offsets | None) -> str | None:
         return None if offsets is None else text[slice(*offsets)]
@@ -75,24 +76,28 @@ def list_rows(doc: Doc) -> list[Row]:
         }
 
     rows = []
-    for number, event in enumerate(events, 1):
+    for number, (event, sentence) in enumerate(zip(events, sentences, strict=True), 1):
         start, end, label = event.trigger.key
-        first = max(bounds[bisect_right(bounds, start) - 1], start - SENTENCE_REACH)
-        last = min(bounds[bisect_right(bounds, end - 1)], end + SENTENCE_REACH)
         head = {"id": passed.get("id"), "event": number, "type": label, "trigger": text[start:end]}
         head |= {"trigger_start": start, "trigger_end": end, "trigger_score": event.trigger.score}
-        head |= event.attributes | {"time": quote(event.time), "sentence": text[first:last].strip()}
+        head |= event.attributes | {"time": quote(event.time), "sentence": quote(sentence)}
         rows += [head | own | meta for own in list(map(describe, event.arguments)) or [{}]]
     return rows
 
 
-def _find_sentence_bounds(doc: Doc) -> list[int]:
-    numbers = number_sentences(doc).tolist()
+def find_sentences(doc: Doc, triggers: Iterable[Mention]) -> Iterator[Offsets]:
+    """Yield the characters of each trigger's sentence."""
+    text, numbers = doc.text, number_sentences(doc).tolist()
     breaks = (t.idx for t in doc[1:] if numbers[t.i] != numbers[t.i - 1] or is_blank_line(t.text))
-    return [0, *breaks, len(doc.text)]
+    bounds = [0, *breaks, len(text)]
+    for start, end in (trigger.offsets for trigger in triggers):
+        first = max(bounds[bisect_right(bounds, start) - 1], start - SENTENCE_REACH)
+        last = min(bounds[bisect_right(bounds, end - 1)], end + SENTENCE_REACH)
+        words = text[first:last]
+        yield last - len(words.lstrip()), first + len(words.rstrip())
 
 
-def _flatten_meta(meta: Any) -> Row:
+def flatten_meta(meta: Any) -> Row:
     """Give a column for each key. A list or a dict in a cell is JSON."""
     if meta is None:
         return {}

@@ -25,7 +25,7 @@ def write_csv(rows: Iterable[Row], path: Path) -> None:
     ):
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(columns)
-        writer.writerows([_escape_formula(row.get(name)) for name in columns] for row in again)
+        writer.writerows([escape_formula(row.get(name)) for name in columns] for row in again)
 
 
 def write_parquet(rows: Iterable[Row], path: Path) -> None:
@@ -77,7 +77,7 @@ def _to_utf8(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _escape_formula(cell: Any) -> Any:
+def escape_formula(cell: Any) -> Any:
     """Put an apostrophe before what a spreadsheet would run as a formula."""
     if not isinstance(cell, str):
         return cell

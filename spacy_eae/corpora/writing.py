@@ -1,4 +1,4 @@
-"""Writing Docs as a corpus, in one of our three formats."""
+"""Writing Docs as a corpus, in one of the formats that we write."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,12 +12,13 @@ from ..errors import EAEError
 from ..events.limits import MAX_DOCBIN_BYTES
 from ..events.storage import EVENTS_KEY, RECORD_KEY, TRIGGERS_KEY
 from ..events.stored import get_stored_events
-from .atomic import atomic_write, refuse_without_force
+from .atomic import atomic_write, check_ending, refuse_without_force
 from .brat.documents import is_collection
 from .brat.writer import write_brat
 from .conversion_report import Change, count_change
 from .docbin import is_too_large
 from .files import encode_line
+from .label_studio.writer import Roles, make_config, write_tasks
 from .records import CANDIDATES_KEY, to_record
 
 ENDINGS = {"spacy": ".spacy", "jsonl": ".jsonl", "brat": ""}
@@ -29,7 +30,7 @@ def choose_corpus_format(path: Path) -> str:
     if path.suffix.lower() not in (".spacy", ".jsonl"):
         raise EAEError(
             f"{path}: the output's name must end in .spacy or .jsonl. For a folder, pass "
-            "--to brat or --split."
+            "--to brat or --split; for .json, --to label-studio."
         )
     return path.suffix.lower()[1:]
 
@@ -64,6 +65,15 @@ def write_corpus(docs: Iterable[Doc], path: Path, format: str) -> None:
             file.writelines(map(encode_line, _records(docs)))
 
 
+def write_label_studio(docs: Iterable[Doc], tasks: Path, config: Path, ontology: Roles) -> None:
+    """Write tasks, and a config that offers their types and roles beside those of an ontology."""
+    roles = write_tasks(_records(docs), tasks)
+    joined = {name: roles.get(name, set()) | ontology.get(name, set()) for name in roles | ontology}
+    if not joined:
+        raise EAEError("No document has an event, so there is no type to offer. Give --ontology.")
+    config.write_text(make_config(joined), encoding="utf-8")
+
+
 def _records(docs: Iterable[Doc]) -> Iterator[dict]:
     for number, doc in enumerate(docs, 1):
         held = {RECORD_KEY, CANDIDATES_KEY}
@@ -78,6 +88,11 @@ def _records(docs: Iterable[Doc]) -> Iterator[dict]:
 
 def choose_target_format(output: Path, to: str | None, is_split: bool) -> str:
     """Name the format that `convert` writes, by its output's name and its flags."""
+    if to == "label-studio":
+        if is_split:
+            raise EAEError("--split does not go with --to label-studio. Split what you export.")
+        check_ending(output, ".json")
+        return to
     if is_split or to == "brat":
         if output.suffix.lower() in (".spacy", ".jsonl"):
             raise EAEError(f"{output}: with --split or --to brat, OUT is a folder. Name one.")

@@ -198,7 +198,7 @@ def test_explanations_reach_the_page_through_jsonl(run, saved_ot):
     argument = next(spacy_eae.read("out.jsonl"))._.events[0].arguments[0]
     assert [word.text for word in argument.explanation.path] == ["shelled", "Rebels"]
     run("view out.jsonl out.html")
-    assert '<bdi class="path">Rebels</bdi>' in Path("out.html").read_text(encoding="utf-8")
+    assert '"path":[[7,14],[0,6]]' in Path("out.html").read_text(encoding="utf-8")
 
 
 def test_a_worker_keeps_none_of_the_words_it_has_read(saved_whole):

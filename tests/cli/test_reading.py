@@ -63,7 +63,7 @@ def test_faulty_lines_are_named_and_the_rest_converted(convert, good):
 
 @pytest.mark.parametrize("source", ["in", "in.tar"])
 def test_so_are_brat_documents_and_nothing_of_them_is_counted(convert, source):
-    files = {f"{name}.ann": f"A1\tNegation E1\n{ANN}{EVENT}" for name in "abcd"}
+    files = {f"{name}.ann": f"A1\tTense E1 Past\n{ANN}{EVENT}" for name in "abcd"}
     save(Path("in"), files | {"a.txt": f"Two {TEXT}", "b.txt": TEXT, "d.txt": TEXT, "d.TXT": TEXT})
     with tarfile.open("in.tar", "w") as archive:
         archive.add("in")

@@ -57,9 +57,10 @@ def test_a_sheet_is_resumed(extract):
 
 def test_the_rows_have_the_resolvers_fields(nlp):
     table = spacy_eae.to_dataframe(spacy_eae.from_record(nlp, RESOLVED))
+    first = "Marta Ilves hurt at least 14 people on Monday in Tartu."
     keys = ["argument", "phrase", "referent", "factuality", "time", "date", "group", "sentence"]
     assert table[keys].fillna({"referent": "", "time": "", "date": ""}).to_numpy().tolist() == [
-        ["people", "at least 14 people", "", "actual", "Monday", "2012-03-05", 1, RESOLVED["text"][:55]],
+        ["people", "at least 14 people", "", "actual", "Monday", "2012-03-05", 1, first],
         ["She", "She", "Marta Ilves", "negated", "", "", 2, "She was not convicted."],
     ]  # fmt: skip
 

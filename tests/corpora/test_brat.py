@@ -102,7 +102,7 @@ def test_each_rule_is_applied_and_counted(read):
         "E3\tGrow:T4 Theme:T1",
         "*\tEquiv T1 T2",
         "R1\tfrag Arg1:T1 Arg2:T2",
-        "A1\tNegation E1",
+        "A1\tTense E1 Past",
         "#1\tAnnotatorNotes T1\tunsure",
     ]
     (doc,) = read({"a.txt": "Ab1 and Cd2 shut antibud off", "a.ann": "\n".join(lines), "b.pdf": ""})

@@ -6,6 +6,7 @@ import json
 import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from xml.etree import ElementTree
 
 import pytest
 import srsly
@@ -20,8 +21,9 @@ import spacy_eae
 from spacy_eae.corpora.conversion_report import report_changes
 from spacy_eae.corpora.formats import choose_format
 from spacy_eae.corpora.reading import read_corpus
-from spacy_eae.corpora.writing import ENDINGS
+from spacy_eae.corpora.writing import ENDINGS, write_label_studio
 from spacy_eae.errors import EAEError
+from spacy_eae.events.event import FACTUALITIES
 from spacy_eae.events.ontology import EventType, format_ontology, read_ontology
 
 AWKWARD = ["ab", "c", " ", "\n", "\r\n", "\r", "\t", "\u2028", "\ufeff", "😀", "e\u0301", "é", "镇"]
@@ -51,9 +53,16 @@ def records(draw):
     def several(make):
         return [make() | draw(scores) for _ in range(draw(st.integers(0, 3)))]
 
+    def some(**fields):
+        return {name: value for name, value in fields.items() if draw(st.booleans())}
+
+    def argument():
+        return {"role": draw(labels), **quote(), **some(referent=quote())}
+
     def event():
-        arguments = several(lambda: {"role": draw(labels), **quote()})
-        return {"type": draw(labels), "trigger": quote(), "arguments": arguments}
+        factuality, group = draw(st.sampled_from(FACTUALITIES)), draw(st.integers(0, 3))
+        fields = some(factuality=factuality, time=quote(), date="2012-03", group=group)
+        return {"type": draw(labels), "trigger": quote(), **fields, "arguments": several(argument)}
 
     events = sorted(several(event), key=lambda e: (e["trigger"]["start"], e["trigger"]["end"]))
     extras = draw(st.fixed_dictionaries({}, optional={"id": texts | st.integers(), "meta": labels}))
@@ -67,13 +76,21 @@ def read_back(nlp, path):
 
 
 def written(nlp, folder, originals, format):
+    if format == "label-studio":
+        path = Path(folder, "tasks.json")
+        with report_changes():
+            write_label_studio(
+                gold_docs(nlp, originals), path, path.with_suffix(".xml"), {"A": set()}
+            )
+        ElementTree.parse(path.with_suffix(".xml"))
+        return path
     path = Path(folder, f"out{ENDINGS[format]}")
     with report_changes():
         write_docs(path, gold_docs(nlp, originals), format)
     return path
 
 
-@pytest.mark.parametrize("format", ENDINGS)
+@pytest.mark.parametrize("format", [*ENDINGS, "label-studio"])
 @settings(max_examples=100)
 @given(original=records())
 def test_any_record_survives_a_round_trip(nlp, format, original):
@@ -81,14 +98,30 @@ def test_any_record_survives_a_round_trip(nlp, format, original):
         assert read_back(nlp, written(nlp, folder, [original], format)) == [original]
 
 
+def unscored(value):
+    """Drop what only a companion holds."""
+    if isinstance(value, dict):
+        return {
+            k: unscored(own) for k, own in value.items() if k not in ("score", "time", "referent")
+        }
+    return list(map(unscored, value)) if isinstance(value, list) else value
+
+
+@given(original=records())
+def test_label_studios_own_results_hold_the_events(nlp, original):
+    def in_order(events):
+        return [e | {"arguments": sorted(e["arguments"], key=str)} for e in events or ()]
+
+    with TemporaryDirectory() as folder:
+        (task,) = json.loads((path := written(nlp, folder, [original], "label-studio")).read_text())
+        path.write_text(json.dumps([task | {"data": {"text": task["data"]["text"]}}]))
+        (found,) = read_back(nlp, path)
+    assert in_order(found.get("events")) == in_order(unscored(original.get("events")))
+
+
 @settings(max_examples=100)
 @given(original=records())
 def test_brats_own_files_hold_all_but_the_scores(nlp, original):
-    def unscored(value):
-        if isinstance(value, dict):
-            return {key: unscored(own) for key, own in value.items() if key != "score"}
-        return list(map(unscored, value)) if isinstance(value, list) else value
-
     with TemporaryDirectory() as folder:
         path = written(nlp, folder, [original], "brat")
         next(path.glob("*.eae.json")).unlink()

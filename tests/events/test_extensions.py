@@ -160,4 +160,4 @@ def test_events_are_stored_by_name_and_keep_their_origin(doc):
     trigger = {"start": 16, "end": 23, "label": "Attack", "predicted": True}
     argument = {"start": 28, "end": 32, "label": "Target", "score": 0.0}
     events = [{"trigger": trigger, "arguments": [argument]}]
-    assert doc.spans[EVENTS_KEY].attrs == {"version": 2, "events": events}
+    assert doc.spans[EVENTS_KEY].attrs == {"version": 3, "events": events}

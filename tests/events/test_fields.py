@@ -155,11 +155,3 @@ def test_score_counts_each_field_that_the_gold_has(run):
         "referent": (1, 1, 1),
     }
     assert "not actual" in run("score gold.jsonl ours.jsonl --parser blank:en")
-
-
-def test_the_page_never_shows_a_negated_event_as_a_fact(doc):
-    page = spacy_eae.render(doc)
-    assert re.search(r'class="trigger\s+negated"[^>]*title="negated, Convict"', page)
-    assert page.count('<span class="doubt">') == 1 and '<span class="doubt">negated' in page
-    for words in ("at least 14 people", "= <bdi>Marta Ilves", "2012-03-05 <q><bdi>Monday"):
-        assert words in page[page.index("<table>") :]

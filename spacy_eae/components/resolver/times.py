@@ -9,7 +9,7 @@ from .dates import Direction, find_years, names_a_month, resolve_date
 from .reading import Place, Text
 
 LINK_THRESHOLD, SURE_TENSE = 0.3, 0.75
-WORDS_AFTER_WHO = 3
+WORDS_AFTER_WHO, WORDS_IN_NAME = 3, 5
 # They change what a time says, and so belong to it.
 _BOUNDS = {
     "since",
@@ -83,7 +83,23 @@ def find_date(
 
 
 def _is_parted(words: list[str], trigger: Place, time: Place) -> bool:
-    """Tell whether only one of the two lies in a clause such as "who killed two people"."""
+    """Tell whether only one of the two lies in a clause such as "who killed two people".
+
+    So too if the time describes another noun, as in "the 2010 summit".
+    """
+    if time.first == time.last and find_years(words[time.first]) and time.first:
+        is_modifier = words[time.first - 1] in (
+            "the",
+            "a",
+            "an",
+            "'s",
+            "its",
+            "his",
+            "her",
+            "their",
+        )
+        if is_modifier and not 0 < trigger.first - time.last <= WORDS_IN_NAME:
+            return True
     if time.last < trigger.first:
         between = words[max(time.last + 1, trigger.first - WORDS_AFTER_WHO) : trigger.first]
     else:

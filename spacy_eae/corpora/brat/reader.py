@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import EAEError, locate_errors
+from ..companion import read_companion
 from ..conversion_report import Change, count_change
 from ..files import Entry, decode_utf8
 from .annotations import Annotations
 from .attributes import read_attributes
-from .companion import read_companion
 from .documents import COMPANION, find_documents
 from .names import strip_number, unescape_label
 from .offsets import fit_spans

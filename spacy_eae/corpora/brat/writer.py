@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..companion import encode_companion
 from .attributes import DRAWING, declare_attributes, list_attributes
-from .companion import encode_companion
 from .documents import COMPANION
 from .names import add_number, escape_label
 from .offsets import BOM

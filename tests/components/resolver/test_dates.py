@@ -71,6 +71,8 @@ def test_a_whole_date_needs_none(words, date):
         "before monday",
         "2001 to 2003",
         "march 3-5",
+        "march 31 – april 1, 2023",
+        "black monday",
         "the 1990s",
         "that day",
         "the next day",

@@ -49,6 +49,10 @@ def resolve(resolver):
     [
         ("He was not [convicted].", "negated"),
         ("The grenade [killed] no one.", "negated"),
+        ("Nobody was [arrested] in York.", "negated"),
+        ("None were [injured].", "negated"),
+        ("Nothing was [destroyed].", "negated"),
+        ("Nobody [died].", "negated"),
         ("She left without being [charged].", "negated"),
         ("Police, who did not name him, [arrested] a driver.", "actual"),
         ("Police said that they [arrested] him.", "actual"),
@@ -75,6 +79,8 @@ def test_factuality_follows_the_scope_of_its_cue(resolve, text, factuality):
         ("On Monday police arrested a man who [shot] two people.", None, None),
         ("Police [arrested] a man who shot two people on Monday.", None, None),
         ("On Monday a man who lives in Oslo was [arrested].", "Monday", "2012-03-05"),
+        ("A man is [charged] over the 2010 summit.", None, None),
+        ("A man is held over the 2010 [bombing].", "2010", "2010"),
         ("He left in 1999. In June he was [arrested].", "June", None),
     ],
 )

@@ -1,15 +1,17 @@
-"""`NAME.eae.json`: what a record has and brat cannot hold. It has none of the text."""
+"""What a record has and a labelling tool cannot hold, kept beside it with none of the text."""
 
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ...errors import EAEError, locate_errors
-from ...migrations import Format
-from ..files import Entry, encode_line, parse_line
-from ..records import check_record
-from .attributes import ATTRIBUTE_NAMES
+from ..errors import EAEError, locate_errors
+from ..migrations import Format
+from .files import Entry, encode_line, parse_line
+from .records import check_record
+
+# The fields that both tools show, so that theirs count.
+EDITED = ("factuality", "date", "group")
 
 
 def _replace_text_by_checksum(record: dict[str, Any]) -> dict[str, Any]:
@@ -32,7 +34,7 @@ class Companion(NamedTuple):
         return self.checksum == _checksum(text)
 
     def restore(self, record: dict[str, Any]) -> dict[str, Any]:
-        """Add to what brat held. Only an event that nobody corrected gets its scores back."""
+        """Add to what the tool held. Only an event that nobody corrected gets its scores back."""
         if not self.fits(record["text"]):
             passed = ("id", "date", "meta")
             return record | {key: self.record[key] for key in passed if key in self.record}
@@ -54,8 +56,8 @@ class Companion(NamedTuple):
 
         def restore_event(event: dict[str, Any]) -> dict[str, Any]:
             if same := untouched[_identity(event)]:
-                whole = {key: v for key, v in same.pop().items() if key not in ATTRIBUTE_NAMES}
-                return whole | {key: event[key] for key in ATTRIBUTE_NAMES if key in event}
+                whole = {key: v for key, v in same.pop().items() if key not in EDITED}
+                return whole | {key: event[key] for key in EDITED if key in event}
             arguments = [a | resolved.get((a["start"], a["end"]), {}) for a in event["arguments"]]
             return event | {"time": times.get(_identity(event)[0]), "arguments": arguments}
 
@@ -63,7 +65,7 @@ class Companion(NamedTuple):
 
 
 def encode_companion(record: Mapping[str, Any]) -> bytes:
-    """Make the file for a record. Words later removed from the `.txt` must not live on in it."""
+    """Encode a record's companion. Words later removed from the text must not live on in it."""
     kept = _without_text(record)
     if "events" in record:
         kept["events"] = [
@@ -100,5 +102,7 @@ def _checksum(text: str) -> str:
 
 
 def _identity(event: Mapping[str, Any]) -> tuple[Any, ...]:
+    """Give the trigger, and then the arguments, whose order a tool need not keep."""
     mentions = [{"role": event["type"], **event["trigger"]}, *event.get("arguments", ())]
-    return tuple((mention["role"], mention["start"], mention["end"]) for mention in mentions)
+    trigger, *arguments = ((one["role"], one["start"], one["end"]) for one in mentions)
+    return trigger, *sorted(arguments)

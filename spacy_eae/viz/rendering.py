@@ -3,14 +3,20 @@
 import base64
 import hashlib
 import html
+from collections import Counter
 from collections.abc import Iterable
 from importlib.resources import files
+from statistics import mode
 
 from jinja2 import Environment, StrictUndefined
 from spacy.tokens import Doc
 
+from ..corpora.table_rows import COLUMNS
 from ..errors import EAEError
+from ..scoring.verdicts import VERDICTS
 from .article import Article
+
+SCRIPTS = ("events", "filters", "timeline", "list", "text", "csv", "main")
 
 
 class Page(str):
@@ -18,15 +24,16 @@ class Page(str):
 
     def _repr_html_(self) -> str:
         return (
-            f'<iframe title="Events" sandbox="allow-scripts" srcdoc="{html.escape(self)}" '
-            'style="width: 100%; height: 28rem; border: 0; resize: vertical"></iframe>'
+            '<iframe title="Events" sandbox="allow-scripts allow-downloads" '
+            f'srcdoc="{html.escape(self)}" '
+            'style="width: 100%; height: 36rem; border: 0; resize: vertical"></iframe>'
         )
 
 
 def render(docs: Doc | Iterable[Doc], gold: Doc | Iterable[Doc] | None = None) -> Page:
     """Make the event page of one Doc or several: a string that also shows inline in a notebook.
 
-    gold: As many Docs of the same texts, to show hits, misses and false alarms.
+    gold: As many Docs of the same texts, to show what is right, and each error by its kind.
     """
     shown = _list_docs(docs)
     if gold is None:
@@ -43,19 +50,32 @@ def make_page(pairs: Iterable[tuple[Doc | None, Doc]], title: str, more: bool = 
     pairs: Each Doc after its gold, or after None.
     more: Whether documents were left out.
     """
-    template, style, script = (
-        files(__package__).joinpath(f"page.{ending}").read_text(encoding="utf-8")
-        for ending in ("html", "css", "js")
-    )
+
+    def read(name: str) -> str:
+        return files(__package__).joinpath("page", name).read_text(encoding="utf-8")
+
+    # In a function, so that a notebook gets no global names.
+    script = '(() => {\n"use strict";\n' + "".join(read(f"{n}.js") for n in SCRIPTS) + "})();"
+    articles = [Article(doc, gold, number) for number, (gold, doc) in enumerate(pairs, 1)]
+    compared = [article.comparison for article in articles if article.comparison]
+    counts = {
+        "Triggers": sum((one.triggers for one in compared), Counter[str]()),
+        "Arguments": sum((one.arguments for one in compared), Counter[str]()),
+    }
     environment = Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=StrictUndefined
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return Page(
-        environment.from_string(template).render(
+        environment.from_string(read("page.html")).render(
             title=title,
-            articles=[Article(doc, gold) for gold, doc in pairs],
+            articles=articles,
+            language=mode([article.language for article in articles] or ["en"]),
+            data={"columns": list(COLUMNS), "documents": [article.data for article in articles]},
+            counts=counts if compared else None,
+            verdicts=VERDICTS,
             more=more,
-            style=style,
+            style=read("page.css"),
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
