@@ -1,6 +1,7 @@
 """The `event_resolver` component."""
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -84,6 +85,16 @@ class EventResolver(Component):
                 store_events(doc, events)
                 if stats is not None:
                     store_candidate_stats(doc, stats)
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save it with its weights, even if it was never used."""
+        self.initialize()
+        super().to_disk(path, exclude=exclude)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Give it with its weights, even if it was never used."""
+        self.initialize()
+        return super().to_bytes(exclude=exclude)
 
     def finish_update(self, sgd: Optimizer) -> None:
         """Change nothing."""

@@ -18,7 +18,7 @@ from .referents import find_anaphor, find_referents, list_context
 from .times import find_date, link_time
 
 # An event is actual only if that is more likely than this. Chosen on dev.
-ACTUAL_THRESHOLD = 0.5
+ACTUAL_THRESHOLD = 0.6
 
 
 def resolve_events(
