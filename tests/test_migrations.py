@@ -13,12 +13,19 @@ import torch
 from support import ROOT
 
 import spacy_eae
+from spacy_eae.corpora.formats import choose_format
+from spacy_eae.corpora.reading import read_corpus
 from spacy_eae.encoder.shim import get_shim
 from spacy_eae.errors import EAEError
 from spacy_eae.events.inputs import make_input_doc
 from spacy_eae.events.ontology import GivenType, read_ontology
 from spacy_eae.events.storage import EVENTS_KEY, TRIGGERS_KEY
-from spacy_eae.events.stored import StoredEvent, get_candidate_stats, store_events
+from spacy_eae.events.stored import (
+    StoredEvent,
+    get_candidate_stats,
+    get_stored_events,
+    store_events,
+)
 from spacy_eae.events.triggers import get_stored_triggers
 from spacy_eae.migrations import Format
 
@@ -103,6 +110,24 @@ def test_a_pipeline_with_an_ontology_that_was_set():
     for record in records(path, lambda score: pytest.approx(float(score), abs=1e-3)):
         assert spacy_eae.to_record(nlp(record["text"]))["events"] == record["events"] != []
     assert all(set(pipe.labels) == {"Attack", "Arrest", "Vote"} for _, pipe in nlp.pipeline)
+
+
+@pytest.mark.parametrize("name", ["resolved.jsonl", "resolved.spacy", "brat", "tasks.json"])
+def test_a_corpus_with_the_resolvers_fields(name, nlp):
+    path = FIXTURES / "resolved_1" / name
+    docs = read_corpus(path, choose_format(path, None), nlp)
+    assert list(map(spacy_eae.to_record, docs)) == records(path.with_name("resolved.jsonl"))
+
+
+def test_a_pipeline_with_a_resolver():
+    nlp = spacy.load(FIXTURES / "resolved_1/event_resolver")
+    for record in records(FIXTURES / "resolved_1/event_resolver.jsonl"):
+        doc = spacy_eae.from_record(nlp, record)
+        events = get_stored_events(doc)
+        store_events(
+            doc, [StoredEvent(e.trigger, [a.shift(0) for a in e.arguments]) for e in events]
+        )
+        assert spacy_eae.to_record(doc) != record == spacy_eae.to_record(nlp(doc))
 
 
 def test_a_format_takes_only_the_steps_that_values_lack():
