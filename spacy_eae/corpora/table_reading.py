@@ -148,8 +148,8 @@ def _read_csv(path: Path, text_column: str | None) -> Rows:
         # Bytes that are not UTF-8 are refused below, where their line is known.
         text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
         lines = _check_lines(path, iter(partial(text.readline, MAX_RECORD_BYTES), ""))
-        above, line, separator = _find_header(path, lines, text_column or "text")
-        reader = csv.reader(chain([line], lines), delimiter=separator, strict=True)
+        above, line, style = _find_header(path, lines, text_column or "text")
+        reader = csv.reader(chain([line], lines), strict=True, **style)
         while True:
             place = f"{path}, line {above + reader.line_num + 1}"
             try:
@@ -178,18 +178,19 @@ def _check_lines(path: Path, lines: Iterator[str]) -> Iterator[str]:
         yield line
 
 
-def _find_header(path: Path, lines: Iterator[str], name: str) -> tuple[int, str, str]:
-    """Give the count of lines above the first that names the texts, that one, and its separator."""
+def _find_header(path: Path, lines: Iterator[str], name: str) -> tuple[int, str, Any]:
+    """Give the count of lines above the first that names the texts, that one, and its style."""
     widest: list[str] = []
     for above, line in enumerate(islice(lines, LINES_ABOVE_HEADER)):
         try:
             # Without quotes, the sniffer only counts each separator.
-            separator = csv.Sniffer().sniff(re.sub("[\"']", "", line[:1000]), ",;\t|").delimiter
+            found = csv.Sniffer().sniff(re.sub("[\"']", "", line[:1000]), ",;\t|")
+            style: Any = {"delimiter": found.delimiter, "skipinitialspace": found.skipinitialspace}
         except csv.Error:
-            separator = _NO_SEPARATOR
-        cells = next(csv.reader([line[:100_000]], delimiter=separator), [])
+            style = {"delimiter": _NO_SEPARATOR}
+        cells = next(csv.reader([line[:100_000]], **style), [])
         if _fold(name) in map(_fold, cells):
-            return above, line, separator
+            return above, line, style
         widest = widest if sum(map(bool, widest)) > 1 else cells
     raise EAEError(
         f"{path}: no header has a column named '{name}'; the first row has {widest!r:.200}. Name "

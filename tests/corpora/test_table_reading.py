@@ -39,6 +39,7 @@ def separated(separator):
         separated(";"),
         separated("\t"),
         separated("|"),
+        separated(", "),
         "\ufeff" + CLEAN,
         "sep=;\n" + separated(";"),
         "Articles, March; text only,,,\n,,,\n\n" + CLEAN,

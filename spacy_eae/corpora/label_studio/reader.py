@@ -94,7 +94,7 @@ def _find_text_key(data: dict[str, Any], results: Sequence[Result]) -> str:
     strings = [key for key, value in data.items() if isinstance(value, str)]
     named = [key for key in (TEXT, *(result.to_name for result in results)) if key in strings]
     if not named and len(strings) != 1:
-        raise EAEError(f"its data has no '{TEXT}', among {list(data)!r:.200}. Name the text so.")
+        raise EAEError(f"its data has no string named '{TEXT}'; the keys are {list(data)!r:.200}")
     return (named or strings)[0]
 
 
