@@ -7,6 +7,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+import pandas
 import spacy
 
 import spacy_eae
@@ -27,6 +28,11 @@ def main(folder: Path) -> None:
     run("spacy_eae", "extract", "a.txt", "a.jsonl")
     (written,) = json.loads((folder / "a.jsonl").read_bytes())["events"]
     assert {argument["role"]: argument["text"] for argument in written["arguments"]} == ARGUMENTS
+
+    sheet = "date,text\n6 March 2012,He was arrested on May 2.\n"
+    (folder / "a.csv").write_text(sheet, encoding="utf-8")
+    run("spacy_eae", "extract", "a.csv", "a.parquet")
+    assert set(pandas.read_parquet(folder / "a.parquet")["date"]) == {"2011-05-02"}
 
     run("spacy_eae", "convert", CORPUS, "a.spacy")
     run("spacy_eae", "init-config", "a.cfg", "--start-from", "spacy_eae")

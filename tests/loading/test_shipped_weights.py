@@ -98,7 +98,7 @@ def test_it_keeps_its_accuracy_on_real_articles(news, tmp_path):
     docs = islice(read_corpus(DATA / "wikievents/dev.jsonl", "wikievents", news), 5)
     write_corpus(docs, tmp_path / "dev.spacy", "spacy")
     scores = score_pipeline(news, tmp_path / "dev.spacy", "blank:en")
-    # They are 0.53 and 0.53, and move a little with the processor's number format.
+    # They are 0.53 and 0.310.00, and move a little with the processor's number format.
     assert scores["arg_c_f"] > 0.51 and scores["trigger_c_f"] > 0.5
 
 
