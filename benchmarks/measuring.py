@@ -1,16 +1,21 @@
-"""Clocks, and what this machine can do."""
+"""Clocks, memory, and what this machine can do."""
 
 import platform
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import psutil
 import torch
 
 from spacy_eae.encoder.linear import Int8Linear
+from spacy_eae.errors import EAEError
 
 Figures = dict[str, float | int | str]
 
@@ -45,6 +50,19 @@ def _timed(function: Callable, clock: Clock) -> Callable:
             return function(*arguments, **options)
 
     return timed
+
+
+def sample_memory(command: str, *arguments: str | Path) -> list[int]:
+    """Run a command of spacy-eae, and list the bytes that it holds every tenth of a second."""
+    line, sizes = [sys.executable, "-m", "spacy_eae", command, *map(str, arguments)], []
+    with psutil.Popen(line, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                sizes.append(process.memory_info().rss)
+            time.sleep(0.1)
+    if process.returncode:
+        raise EAEError(f"{command} failed, for the cause above.")
+    return sizes
 
 
 def product_peak(number_format: str) -> float:

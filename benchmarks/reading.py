@@ -1,21 +1,15 @@
 """How the cost of reading grows with the input: `score`'s memory, and a run of marks' time."""
 
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
 import spacy
 
 import spacy_eae
 from spacy_eae.corpora.files import encode_line, read_json_lines
-from spacy_eae.errors import EAEError
 
 from .inputs import Inputs
-from .measuring import Figures, running
+from .measuring import Figures, running, sample_memory
 
 SAMPLE = Path(__file__).parent.parent / "assets/sample/train.jsonl"
 DOCUMENTS = 10_000
@@ -46,16 +40,7 @@ def _score_memory(count: int) -> float:
                 text = " ".join([record["text"], *filler[len(record["text"].split()) : WORDS]])
                 file.write(encode_line({"id": number, "text": text, "events": record["events"]}))
         # A parser would add a constant, and most of the time.
-        command = [sys.executable, "-m", "spacy_eae", "score", path, path, "--parser", "blank:en"]
-        peak = 0
-        with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
-            while process.poll() is None:
-                with suppress(psutil.Error):
-                    peak = max(peak, process.memory_info().rss)
-                time.sleep(0.1)
-        if process.returncode:
-            raise EAEError("score failed, for the cause above.")
-    return peak / 1e9
+        return max(sample_memory("score", path, path, "--parser", "blank:en")) / 1e9
 
 
 def _marks_seconds(count: int) -> float:

@@ -1,4 +1,4 @@
-"""Tiny encoders with random weights, so that no test needs the network."""
+"""Tiny encoders with random weights, so that only tests of shipped weights download."""
 
 import json
 import sys
@@ -15,6 +15,8 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from trigger_support import DETECTOR, train_detector, untrained_detector
 
 from spacy_eae.cli import main
+from spacy_eae.errors import EAEError
+from spacy_eae.loading import ready_made
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -66,6 +68,15 @@ def make_encoder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def encoder(make_encoder):
     return make_encoder("roberta")
+
+
+@pytest.fixture(scope="session")
+def shipped_encoder():
+    """Download the real encoder that the shipped weights need, or skip the test."""
+    try:
+        ready_made.download_encoder()
+    except EAEError:
+        pytest.skip(f"{ready_made.ENCODER} is not cached, and cannot be downloaded")
 
 
 @pytest.fixture(scope="session")

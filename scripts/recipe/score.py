@@ -66,9 +66,7 @@ def score_wikievents(data: Path, split: str, spell: Callable[[str], str] = str) 
     nlp, own = load(), read_ontology("assets/ontologies/wikievents.yml")
     articles = read_corpus(data / f"wikievents/{split}.jsonl", "wikievents", nlp)
     gold = [_respell(article, spell) for article in articles]
-    found = list(nlp.pipe(doc.text for doc in gold))
-    for doc in found:
-        store_events(doc, [e for e in get_stored_events(doc) or () if e.trigger.label in own])
+    found = [_keep_types(doc, own) for doc in nlp.pipe(doc.text for doc in gold)]
     pairs = list(zip(gold, found, strict=True))
     triggers = score_triggers((doc, get_gold_triggers(predicted)) for doc, predicted in pairs)
     figures = _pick(triggers, "trigger_c_p", "trigger_c_r", "trigger_c_f")

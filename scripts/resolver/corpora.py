@@ -16,6 +16,7 @@ import spacy
 from spacy.tokens import Doc
 
 from scripts.recipe.sources import read_lines, read_news, restore_marks
+from spacy_eae.events.spans import find_covering_span
 
 Range = tuple[int, int]
 ENGLISH = spacy.blank("en")
@@ -277,6 +278,5 @@ def drop_shared(passages: Sequence[Passage], held_out: Sequence[Passage]) -> lis
 
 
 def _cover(doc: Doc, start: int, end: int) -> Range:
-    span = doc.char_span(start, end, alignment_mode="expand")
-    assert span is not None
+    span = find_covering_span(doc, start, end)
     return span.start, span.end

@@ -14,7 +14,6 @@ from spacy_eae.corpora.reading import read_corpus
 from spacy_eae.corpora.writing import write_corpus
 from spacy_eae.encoder.shim import get_shim
 from spacy_eae.encoder.transformer import Transformer, TransformerConfig
-from spacy_eae.errors import EAEError
 from spacy_eae.events.ontology import read_ontology
 from spacy_eae.loading import ready_made
 from spacy_eae.loading.weights import load_trained_weights, name_layers
@@ -22,11 +21,7 @@ from spacy_eae.training.evaluation import score_pipeline
 
 
 @pytest.fixture(scope="module")
-def news():
-    try:
-        ready_made.download_encoder()
-    except EAEError:
-        pytest.skip(f"{ready_made.ENCODER} is not cached, and cannot be downloaded")
+def news(shipped_encoder):
     return spacy.load("spacy_eae")
 
 

@@ -7,7 +7,6 @@ from trigger_support import DETECTOR, found
 
 import spacy_eae
 from spacy_eae.errors import EAEError
-from spacy_eae.loading import ready_made
 
 ONTOLOGY = {
     "Sponsorship": {
@@ -25,11 +24,7 @@ EVENTS = [
 
 
 @pytest.fixture(scope="module")
-def own():
-    try:
-        ready_made.download_encoder()
-    except EAEError:
-        pytest.skip(f"{ready_made.ENCODER} is not cached, and cannot be downloaded")
+def own(shipped_encoder):
     return spacy_eae.load(ontology=ONTOLOGY)
 
 

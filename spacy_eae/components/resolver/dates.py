@@ -60,7 +60,7 @@ def resolve_date(words: str, written: str | None, direction: Direction) -> str |
 def _resolve(words: str, written: str | None, direction: Direction) -> str | None:
     if _NO_ONE_DATE.search(_NUMERIC.sub("", words)):
         return None
-    if len(_CALENDAR.findall(words)) > 1 or len(set(_YEAR.findall(words))) > 1:
+    if len(_CALENDAR.findall(words)) > 1 or len(find_years(words)) > 1:
         return None
     if numeric := _NUMERIC.search(words):
         return read_date(numeric[0], find_order(numeric[0]))

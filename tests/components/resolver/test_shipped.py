@@ -8,15 +8,10 @@ from support import RESOLVED
 
 import spacy_eae
 from spacy_eae.errors import EAEError
-from spacy_eae.loading import ready_made
 
 
 @pytest.fixture(scope="module")
-def resolver():
-    try:
-        ready_made.download_encoder()
-    except EAEError:
-        pytest.skip(f"{ready_made.ENCODER} is not cached, and cannot be downloaded")
+def resolver(shipped_encoder):
     nlp = spacy.blank("en")
     nlp.add_pipe("event_resolver")
     return nlp
