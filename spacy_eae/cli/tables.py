@@ -15,6 +15,8 @@ METRICS = {
     "Arg-C by overlap": "arg_c_overlap",
     "Head-I": "head_i",
     "Head-C": "head_c",
+    "Coref-I": "coref_i",
+    "Coref-C": "coref_c",
     "RAMS metric": "rams",
 }
 END_TO_END = {

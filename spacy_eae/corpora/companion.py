@@ -19,8 +19,8 @@ def _replace_text_by_checksum(record: dict[str, Any]) -> dict[str, Any]:
     return _without_text(record) | {"text_sha256": _checksum(check_record(record).text)}
 
 
-# Format 3 may have a date, and the fields of event_resolver.
-COMPANION_FORMAT = Format("it", [_replace_text_by_checksum, dict])
+# Format 3 may have a date, and the fields of event_resolver, and format 4 clusters.
+COMPANION_FORMAT = Format("it", [_replace_text_by_checksum, dict, dict])
 
 
 class Companion(NamedTuple):

@@ -29,6 +29,7 @@ class Change(Enum):
     ENTITY_TYPE = "entities: kept as candidates, without their types"
     IDLE_ENTITY = "entities that fill no role: left out"
     MISFIT_ENTITY = "entities that fill no role, and do not fit the text: left out"
+    UNKNOWN_MENTION = "members of clusters that are no entity of their text: left out"
     PREDICTED = "predicted events beside gold ones: left out (see --format dygie-predicted)"
     RELATION = "relations and coreference links: left out"
     ATTRIBUTE = "attributes that are no factuality, date or group: left out"

@@ -125,6 +125,10 @@ class _Record(BaseModel):
     meta: Any = None
 
 
+class _Clusters(BaseModel):
+    clusters: list[list[_Range]]
+
+
 def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
     """Build a Doc, with its triggers and events, from a record. No component is run.
 
@@ -134,6 +138,7 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
     register_extensions()
     parsed = check_record(record)
     date, record = _take_date(record)
+    clusters, record = _take_clusters(record)
     passed = _encode_id_and_meta(record)
     doc = _tokenize(nlp, parsed)
     if parsed.sentences is not None:
@@ -146,6 +151,14 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
             for i, (a, b) in enumerate(parsed.candidates)
         ]
         doc.spans[CANDIDATES_KEY] = CharOffsetSpanGroup(doc, name=CANDIDATES_KEY, spans=candidates)
+    if clusters is not None:
+        clusters = [
+            [
+                _read_offsets(doc, parsed.text, _Quote(start=a, end=b), f"clusters.{i}.{j}")
+                for j, (a, b) in enumerate(cluster)
+            ]
+            for i, cluster in enumerate(clusters)
+        ]
     if parsed.events is not None:
         events = [
             _read_event(doc, parsed.text, e, f"events.{i}") for i, e in enumerate(parsed.events)
@@ -161,6 +174,7 @@ def from_record(nlp: Language, record: dict[str, Any]) -> Doc:
         tokenizer_length=len(doc) if parsed.tokens is None else None,
         lang=nlp.lang,
         date=date,
+        clusters=clusters,
     )
     return doc
 
@@ -186,6 +200,24 @@ def _take_date(record: dict[str, Any]) -> tuple[str | None, dict[str, Any]]:
         # The time of day would be lost.
         rest[key] = given
     return date, rest
+
+
+def _take_clusters(record: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """Give a record's clusters, and the rest. Any other value stays, and so goes to `meta`.
+
+    Records from before this key had a meaning may use it for something else.
+    """
+    if "clusters" not in record:
+        return None, record
+    try:
+        clusters = validate(_Clusters, record).clusters
+    except EAEError:
+        return None, record
+    text = record["text"]
+    mentions = [mention for cluster in clusters for mention in cluster]
+    if not mentions or not all(0 <= a < b <= len(text) and text[a:b].strip() for a, b in mentions):
+        return None, record
+    return clusters, {key: value for key, value in record.items() if key != "clusters"}
 
 
 def check_record(record: Any) -> _Record:
@@ -217,6 +249,8 @@ def to_record(doc: Doc) -> dict[str, Any]:
         record["candidates"] = [
             [a.start_char, a.end_char] for a in read_char_spans(doc.spans[CANDIDATES_KEY])
         ]
+    if clusters := get_stored_values(doc, RECORD_KEY).get("clusters"):
+        record["clusters"] = [list(map(list, cluster)) for cluster in clusters]
     return record | passed
 
 

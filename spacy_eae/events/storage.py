@@ -49,9 +49,10 @@ def _mark_predicted_triggers(old: Values) -> Values:
 
 _STEPS: dict[str, list[Callable[[Values], Values]]] = {
     # Format 3 may have the fields of event_resolver, and a record's format 2 its date.
+    # A record's format 3 may have clusters.
     EVENTS_KEY: [_name_event_fields, dict],
     TRIGGERS_KEY: [_mark_predicted_triggers],
-    RECORD_KEY: [dict],
+    RECORD_KEY: [dict, dict],
     TREE_KEY: [],
     NEIGHBOURS_KEY: [lambda old: {"triggers": list(map(_name_mention, old["triggers"]))}],
 }

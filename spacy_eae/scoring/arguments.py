@@ -1,8 +1,9 @@
-"""Arg-I, Arg-C, head match and the RAMS metric, as the papers count them."""
+"""Arg-I, Arg-C, head and coreference match and the RAMS metric, as the papers count them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from heapq import heappop, heappush
 from math import inf
 from typing import Any
@@ -13,6 +14,7 @@ from spacy.util import registry
 
 from ..events.spans import find_covering_span, number_sentences
 from ..events.stored import Mention, StoredEvent, get_candidate_stats, get_stored_events
+from .mentions import count_matches, find_head, find_tokens, number_clusters
 
 Arguments = Sequence[Mention]
 Paired = StoredEvent | None
@@ -52,9 +54,9 @@ class Tally:
 
     def scores(self) -> dict[str, float]:
         """Give precision, recall and F1, with the counts."""
-        # Repeated gold can earn more than was predicted.
+        # Repeated gold can earn more than was predicted, and coreferent predictions than the gold.
         p = min(1.0, self.correct / self.predicted) if self.predicted else 0.0
-        r = self.correct / self.gold if self.gold else 0.0
+        r = min(1.0, self.correct / self.gold) if self.gold else 0.0
         f = 2 * p * r / (p + r) if p + r else 0.0
         return {"p": p, "r": r, "f": f, **vars(self)}
 
@@ -91,6 +93,7 @@ def score_docs(pairs: Iterable[tuple[Doc, Doc]]) -> dict[str, Any]:
     """Score (gold, predicted) Docs of the same text, skipping unannotated gold.
 
     All scores are None without gold, and head match is None unless all gold is parsed.
+    Coreference match is None unless some gold has clusters.
     """
     tally = ArgumentTally()
     for gold, predicted in pairs:
@@ -102,12 +105,21 @@ class ArgumentTally:
     """This tally has the counts behind the argument scores, and takes a pair of Docs at a time."""
 
     def __init__(self) -> None:
-        totals = ("arg_i", "arg_c", "arg_c_overlap", "head_i", "head_c", "rams")
+        totals = (
+            "arg_i",
+            "arg_c",
+            "arg_c_overlap",
+            "head_i",
+            "head_c",
+            "coref_i",
+            "coref_c",
+            "rams",
+        )
         self.totals = {name: Tally() for name in totals}
         names = ("arg_c_per_role", "arg_c_per_type", "arg_c_per_distance", "rams_per_distance")
         self.tables: dict[str, dict[Any, Tally]] = {name: defaultdict(Tally) for name in names}
         self.candidates: Counter[str] = Counter()
-        self.annotated, self.parsed = False, True
+        self.annotated, self.parsed, self.clustered = False, True, False
 
     def add(self, gold: Doc, predicted: Doc, parse: Doc | None = None) -> None:
         """Count a pair. parse: The gold's tokens with heads, for head match; by default its own."""
@@ -116,15 +128,32 @@ class ArgumentTally:
         parse = gold if parse is None else parse
         self.annotated = True
         self.parsed = self.parsed and parse.has_annotation("DEP")
-        _count_doc(gold, predicted, parse if self.parsed else None, self.totals, self.tables)
+        clusters = number_clusters(gold)
+        self.clustered = self.clustered or bool(clusters)
+        for _, *pair in (pairs := list(pair_events(gold, predicted))):
+            self._count_mentions("coref", pair, partial(find_tokens, gold), clusters)
+            if self.parsed:
+                self._count_mentions("head", pair, partial(find_head, parse), {})
+        _count_doc(gold, pairs, self.totals, self.tables)
         _count_links(gold, predicted, self.totals["rams"], self.tables["rams_per_distance"])
         self.candidates.update(_count_candidates(gold, predicted))
+
+    def _count_mentions(
+        self, metric: str, pair: Sequence[Paired], locate: Callable, clusters: Mapping[Any, int]
+    ) -> None:
+        gold, predicted = ({(locate(a.offsets), a.label) for a in _arguments(e)} for e in pair)
+        for kind, correct in zip("ic", count_matches(gold, predicted, clusters), strict=True):
+            tally = self.totals[f"{metric}_{kind}"]
+            tally.gold += len(gold)
+            tally.predicted += len(predicted)
+            tally.correct += correct
 
     def scores(self) -> dict[str, Any]:
         """Give the scores of all that was added, as `score_docs` does."""
         scores: dict[str, Any] = {}
+        possible = {"head": self.parsed, "coref": self.clustered}
         for name, tally in self.totals.items():
-            known = self.annotated and (self.parsed or not name.startswith("head"))
+            known = self.annotated and possible.get(name.partition("_")[0], True)
             scores |= {f"{name}_{k}": v if known else None for k, v in tally.scores().items()}
         for name, table in self.tables.items():
             rows = {str(key): table[key].scores() for key in sorted(table)}
@@ -139,8 +168,7 @@ class ArgumentTally:
 
 def _count_doc(
     doc: Doc,
-    predicted_doc: Doc,
-    parse: Doc | None,
+    pairs: Iterable[tuple[Mention, Paired, Paired]],
     totals: dict[str, Tally],
     tables: dict[str, dict[Any, Tally]],
 ) -> None:
@@ -149,19 +177,11 @@ def _count_doc(
     def sentence(mention: Mention) -> int:
         return int(sentences[find_covering_span(doc, *mention.offsets).start])
 
-    def head(mention: Mention) -> str:
-        return find_covering_span(parse or doc, mention.start, mention.end).root.text
-
-    for trigger, *pair in pair_events(doc, predicted_doc):
+    for trigger, *pair in pairs:
         gold, predicted = map(_arguments, pair)
         totals["arg_i"].add(list({a.offsets for a in gold}), [a.offsets for a in predicted])
         totals["arg_c"].add([a.key for a in gold], [a.key for a in predicted])
         totals["arg_c_overlap"].add_overlaps(gold, predicted)
-        if parse is not None:
-            totals["head_i"].add(list(set(map(head, gold))), map(head, predicted))
-            totals["head_c"].add(
-                [(head(a), a.label) for a in gold], [(head(a), a.label) for a in predicted]
-            )
         cells: dict[tuple[str, Any], tuple[list, list]] = defaultdict(lambda: ([], []))
         for side, arguments in enumerate((gold, predicted)):
             for argument in arguments:
