@@ -2,11 +2,11 @@ title: "spacy-eae"
 description: "Train, evaluate and package event argument extractors. See docs/training.md."
 
 vars:
-  # sample, wikievents or rams
+  # sample, wikievents, rams, or own for the one that `source` names
   corpus: "sample"
-  # A folder that holds the corpus. If empty, the official files are downloaded.
+  # A folder that holds the corpus, or for own also a file. If empty, the official files are downloaded.
   source: ""
-  # For ready_made: the folder with the corpora that docs/recipe.md lists.
+  # For ready_made and small: the folder with the corpora that docs/recipe.md lists.
   corpora: "downloads/corpora"
   # For hmp_argument_extractor, and for ot_pruned_eae.
   config: "configs/${vars.corpus}_cpu.cfg"
@@ -42,6 +42,14 @@ workflows:
     - news_resolver
     - news_export
     - news_evaluate
+  small:
+    - news_data
+    - small_examples
+    - small_extractor
+    - small_detector
+    - small_resolver
+    - small_export
+    - small_evaluate
   hmp_ablations: [data, convert, hmp_ablations_table]
   hmp_prototypes: [data, convert, hmp_prototypes_table]
   hmp_moving_average: [data, convert, hmp_moving_average_table]
@@ -243,6 +251,71 @@ commands:
         python -m scripts.recipe.score "${vars.corpora}" metrics/ready_made.json
         --split test
       - python -m scripts.resolver.score "${vars.corpora}" metrics/resolver.json --split test
+    no_skip: true
+
+  - name: small_examples
+    help: "Draw labelled events for the small pipeline, and have the base one score news"
+    script:
+      - >-
+        python -m scripts.recipe.make_argument_examples "${vars.corpora}"
+        corpus/wikievents/train.spacy assets/ontologies/wikievents.yml
+        training/small/ontologies.jsonl --count 60000
+      - >-
+        python -m scripts.small.label_triggers "${vars.corpora}" corpus/wikievents/train.spacy
+        training/small/triggers.pt
+      - >-
+        python -m scripts.small.label_arguments training/small/triggers.pt
+        training/small/ontologies.jsonl training/small/soft.jsonl
+    deps: ["spacy_eae/pretrained/hmp_argument_extractor.safetensors"]
+    outputs: ["training/small/soft.jsonl"]
+
+  - name: small_extractor
+    help: "Train the small extractor in two stages, and write its encoder into the package"
+    script:
+      - >-
+        python -m scripts.small.train_extractor corpus/wikievents training/small/ontologies.jsonl
+        training/small/stage1 --last 18000
+      - >-
+        python -m scripts.small.train_extractor corpus/wikievents training/small/ontologies.jsonl
+        training/small/stage2 --first 18000 --start-from training/small/stage1
+        --soft training/small/soft.jsonl --soft training/small/soft.jsonl
+      - python -m scripts.small.export_encoder training/small/stage2 training/small/extractor
+    deps: ["training/small/soft.jsonl"]
+    outputs: ["training/small/extractor"]
+
+  - name: small_detector
+    help: "Train the small detector on that encoder"
+    script:
+      - >-
+        python -m scripts.small.train_detector "${vars.corpora}" training/small/triggers.pt
+        corpus/wikievents/train.spacy assets/news/triggers.jsonl training/small/detector
+    deps: ["training/small/extractor", "spacy_eae/pretrained/ontology.yml"]
+    outputs: ["training/small/detector"]
+
+  - name: small_resolver
+    help: "Train the small resolver on that encoder"
+    script:
+      - python -m scripts.small.train_resolver "${vars.corpora}" training/small/resolver
+    deps: ["training/small/extractor", "assets/news/factuality.txt"]
+    outputs: ["training/small/resolver"]
+
+  - name: small_export
+    help: "Write the small components' weights into spacy_eae/pretrained/small"
+    script:
+      - >-
+        python -m scripts.small.export training/small/detector training/small/extractor
+        training/small/resolver
+    no_skip: true
+
+  - name: small_evaluate
+    help: "Score the small pipeline as news_evaluate scores the base one"
+    script:
+      - >-
+        python -m scripts.recipe.score "${vars.corpora}" metrics/small.json --split test
+        --size small
+      - >-
+        python -m scripts.resolver.score "${vars.corpora}" metrics/small_resolver.json --split test
+        --size small
     no_skip: true
 
   # These never skip, since the experiments themselves know which runs are done.

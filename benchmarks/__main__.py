@@ -18,6 +18,7 @@ from . import (
     page,
     peer,
     reading,
+    sizes,
     startup,
     tables,
 )
@@ -25,6 +26,7 @@ from .inputs import Inputs
 from .measuring import Figures, machine
 
 PARTS = {
+    "sizes": sizes.measure,
     "hmp": hmp_inference.measure,
     "training": hmp_training.measure,
     "peer": peer.measure,

@@ -14,10 +14,14 @@ from thinc.api import Model
 
 from spacy_eae.cli.common import run_script
 from spacy_eae.corpora.atomic import atomic_write
+from spacy_eae.encoder import small
+from spacy_eae.encoder.rounding import pack_weights
 from spacy_eae.encoder.shim import get_shim
+from spacy_eae.encoder.tokenizer import TOKENIZER_FILE
 from spacy_eae.errors import EAEError
 from spacy_eae.events.ontology import read_ontology
-from spacy_eae.loading.weights import TOKENIZER_FILE, fingerprint_encoder, name_layers
+from spacy_eae.loading.ready_made import FOLDER
+from spacy_eae.loading.weights import fingerprint_encoder, name_layers
 
 ONTOLOGY_FILE = "ontology.yml"
 ARGUMENT_THRESHOLD = 0.2
@@ -32,16 +36,23 @@ META = {
 
 
 def main(triggers: Path, arguments: Path, resolver: Path, output: Path) -> None:
+    export(join_components(triggers, arguments, resolver, WIKIEVENTS_CALIBRATION), output)
+
+
+def join_components(
+    triggers: Path, arguments: Path, resolver: Path, calibration: dict[str, float]
+) -> Language:
+    """Make one pipeline of three, with the built-in types. calibration: For WikiEvents' types."""
     nlp = spacy.blank("en", config={"nlp": {"batch_size": 32}})
     nlp.meta.update(srsly.read_json("configs/package_meta.json") | META)
     nlp.add_pipe("event_trigger_detector", source=spacy.load(triggers))
     extractor: Any = nlp.add_pipe("hmp_argument_extractor", source=spacy.load(arguments))
-    extractor.cfg["calibration"] = dict.fromkeys(extractor.labels, WIKIEVENTS_CALIBRATION)
+    extractor.cfg["calibration"] = dict.fromkeys(extractor.labels, calibration)
     # It keeps the few types of WikiEvents' ontology that the detector lacks, for users' own rules.
-    extractor.set_ontology(extractor.label_data | read_ontology(output / ONTOLOGY_FILE))
+    extractor.set_ontology(extractor.label_data | read_ontology(FOLDER / ONTOLOGY_FILE))
     nlp.get_pipe_config("hmp_argument_extractor")["threshold"] = ARGUMENT_THRESHOLD
     nlp.add_pipe("event_resolver", source=spacy.load(resolver))
-    export(nlp, output)
+    return nlp
 
 
 def export(nlp: Language, folder: Path) -> None:
@@ -72,6 +83,8 @@ def _save_trained_weights(model: Model, path: Path) -> set[str]:
         if node.shims:
             network = get_shim(node).network
             trained, layers[prefix] = network.get_trained_weights(), network.describe()
+            if get_shim(node).settings.encoder == small.NAME:
+                trained |= pack_weights(_select_own_frozen_weights(network))
             layers[prefix]["fingerprint"] = fingerprint_encoder(network.transformer.state_dict())
             tokenizers.add(layers[prefix].pop("tokenizer"))
         else:
@@ -83,6 +96,12 @@ def _save_trained_weights(model: Model, path: Path) -> set[str]:
         }
     path.write_bytes(safetensors.torch.save(weights, {"layers": json.dumps(layers)}))
     return tokenizers
+
+
+def _select_own_frozen_weights(network: Any) -> dict[str, torch.Tensor]:
+    """Pick what the small encoder does not restore, as the cross-attention that trained with it."""
+    restored, weights = network.select_frozen_weights(small.get_weights()), network.state_dict()
+    return {name: weights[name] for name in restored if not weights[name].equal(restored[name])}
 
 
 if __name__ == "__main__":

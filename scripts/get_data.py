@@ -9,11 +9,15 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from spacy_eae.cli.common import run_script
+from spacy_eae.cli.convert import convert
 from spacy_eae.corpora.atomic import atomic_write, write_text
+from spacy_eae.corpora.wikievents import find_coref_file
 from spacy_eae.errors import EAEError
 
 SPLITS = ("train", "dev", "test")
 MANIFEST = "manifest.json"
+# The name of a user's corpus, and the shares into which one that has no splits is divided.
+OWN, SHARES = "own", "80/10/10"
 WIKIEVENTS_URL = "https://gen-arg-data.s3.us-east-2.amazonaws.com/wikievents/data"
 RAMS_URL = "https://nlp.jhu.edu/rams/RAMS_1.0c.tar.gz"
 WIKIEVENTS_SHA256 = {
@@ -33,20 +37,48 @@ LAYOUTS = {
 
 
 def main(corpus: str, output: Path, source: str = "") -> None:
+    if corpus == OWN:
+        return convert_own_corpus(source, output)
     if corpus not in LAYOUTS:
-        raise EAEError(f"Unknown corpus '{corpus}'. Choose from {', '.join(LAYOUTS)}.")
+        raise EAEError(f"Unknown corpus '{corpus}'. Choose from {', '.join(LAYOUTS)}, or {OWN}.")
     folder = Path(source).expanduser() if source else fetch(corpus, output.parent / "official")
     found = {split: find_split(folder, corpus, split) for split in SPLITS}
     output.mkdir(parents=True, exist_ok=True)
     for split, (path, format) in found.items():
-        copy = output / path.name
-        unchanged = copy.exists() and filecmp.cmp(path, copy, shallow=False)
-        if not unchanged:
-            with atomic_write(copy) as temporary:
-                shutil.copyfile(path, temporary)
+        unchanged = copy_if_changed(path, output / path.name)
+        if format == "wikievents" and (coref := find_coref_file(path)).is_file():
+            copy_if_changed(coref, find_coref_file(output / path.name))
         print(f"{split}: {path} ({format}{', unchanged' if unchanged else ''})")
     manifest = {split: [path.name, format] for split, (path, format) in found.items()}
     write_text(output / MANIFEST, json.dumps(manifest))
+
+
+def copy_if_changed(path: Path, copy: Path) -> bool:
+    """Copy a file, and tell whether the copy was there already."""
+    if not (unchanged := copy.exists() and filecmp.cmp(path, copy, shallow=False)):
+        with atomic_write(copy) as temporary:
+            shutil.copyfile(path, temporary)
+    return unchanged
+
+
+def convert_own_corpus(source: str, output: Path) -> None:
+    """Take a folder with the three splits, or else split one corpus, in any format of `convert`."""
+    if not source:
+        raise EAEError(f"The corpus '{OWN}' needs --vars.source: a file, or a folder.")
+    path = Path(source).expanduser()
+    entries = sorted(path.iterdir()) if path.is_dir() else []
+    # A brat folder's own files may be named so too, and Label Studio's config lies by its tasks.
+    entries = [entry for entry in entries if entry.suffix.lower() not in (".txt", ".ann", ".xml")]
+    found = {s: [e for e in entries if e.name.lower().partition(".")[0] == s] for s in SPLITS}
+    if not any(found.values()):
+        convert(path, output, split=SHARES, to="spacy", force=True)
+    elif faulty := [split for split, own in found.items() if len(own) != 1]:
+        names = ", ".join(entry.name for entry in found[faulty[0]]) or "none"
+        raise EAEError(f"{path} needs one file or folder named {faulty[0]}, and has {names}.")
+    else:
+        for split, (entry,) in found.items():
+            convert(entry, output / f"{split}.spacy", force=True)
+    write_text(output / MANIFEST, json.dumps({s: [f"{s}.spacy", "jsonl"] for s in SPLITS}))
 
 
 def find_split(folder: Path, corpus: str, split: str) -> tuple[Path, str]:
@@ -72,6 +104,8 @@ def fetch(corpus: str, cache: Path) -> Path:
         for split in SPLITS:
             name = f"{split}.jsonl"
             download(f"{WIKIEVENTS_URL}/{name}", folder / name, WIKIEVENTS_SHA256.get(split))
+            coref = find_coref_file(folder / name)
+            download(f"{WIKIEVENTS_URL}/coref/{coref.name}", coref)
     else:
         download(RAMS_URL, folder / "rams.tar.gz")
         unpack_splits(folder / "rams.tar.gz", folder)

@@ -21,8 +21,9 @@ def main(folder: Path) -> None:
     def run(*arguments: object) -> None:
         subprocess.run([sys.executable, "-m", *map(str, arguments)], cwd=folder, check=True)
 
-    (event,) = spacy_eae.load()(TEXT)._.events
-    assert {argument.role: argument.span.text for argument in event.arguments} == ARGUMENTS
+    for size in ("base", "small"):
+        (event,) = spacy_eae.load(size=size)(TEXT)._.events
+        assert {argument.role: argument.span.text for argument in event.arguments} == ARGUMENTS
 
     (folder / "a.txt").write_text(TEXT, encoding="utf-8")
     run("spacy_eae", "extract", "a.txt", "a.jsonl")

@@ -147,12 +147,12 @@ def blocks(page):
     return re.findall(r"^```\w*\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
-def add_tiny_resolver(nlp, encoder):
+def add_tiny_resolver(nlp, encoder, marks_capitals=False):
     """Its weights are random."""
     model = {"encoder": str(encoder), "precision": "float32"}
     parts = import_encoder(str(encoder)), import_tokenizer(str(encoder))
     pipe = nlp.add_pipe("event_resolver", config={"model": model})
-    get_shim(pipe.model).network = ResolverNetwork(*parts, "float32")
+    get_shim(pipe.model).network = ResolverNetwork(*parts, "float32", marks_capitals)
 
 
 def _quote(text, words):

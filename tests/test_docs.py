@@ -11,20 +11,20 @@ from pathlib import Path
 
 import pytest
 import spacy
+from small_support import export_tiny_small
 from spacy.cli import app
-from support import HMP, ROOT, add_tiny_resolver, blocks, examples, untrained
-from trigger_support import DETECTOR, tiny_reader
+from support import HMP, ROOT, blocks
+from trigger_support import DETECTOR
 from typer.main import get_command
 
 import spacy_eae
-from scripts.export_ready_made import export
 from spacy_eae.components.hmp.factory import HmpSettings
 from spacy_eae.components.hmp.nn.settings import HmpNetworkSettings, PrototypeSettings
 from spacy_eae.components.ot.factory import OtSettings
 from spacy_eae.components.ot.nn.settings import PairSettings
 from spacy_eae.components.triggers.factory import DetectorSettings
 from spacy_eae.components.triggers.nn.token_encoder import TokenEncoderSettings
-from spacy_eae.loading import ready_made
+from spacy_eae.encoder import small
 from spacy_eae.training.config_writing import ENCODERS
 
 PAGES = [
@@ -36,13 +36,8 @@ PAGES = [
 
 @pytest.fixture
 def tiny(encoder, tmp_path, monkeypatch):
-    nlp = untrained(encoder, {"adapter_rank": 4})
-    nlp.initialize(lambda: examples(nlp))
-    nlp.add_pipe(DETECTOR, source=tiny_reader(encoder, {"Attack": None}), first=True)
-    add_tiny_resolver(nlp, encoder)
-    export(nlp, tmp_path / "pretrained")
-    monkeypatch.setattr(ready_made, "FOLDER", tmp_path / "pretrained")
-    monkeypatch.setenv(ready_made.ENCODER_VARIABLE, str(encoder))
+    monkeypatch.setattr(small, "FOLDER", tmp_path / "small")
+    export_tiny_small(encoder)
     for key in ENCODERS:
         monkeypatch.setitem(ENCODERS, key, str(encoder))
 
@@ -113,7 +108,8 @@ def test_training_in_python(encoder, tmp_path, monkeypatch):
 
 
 def test_the_api_and_the_format_examples(nlp):
-    exec(blocks("docs/api.md")[1], {})
+    for block in blocks("docs/api.md")[1:3]:
+        exec(block, {})
     record = json.loads(blocks("docs/data.md")[0])
     assert spacy_eae.to_record(spacy_eae.from_record(nlp, record))["events"] == record["events"]
 

@@ -16,9 +16,10 @@ from ot_support import needs_parser
 from spacy.cli.debug_config import debug_config
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
-from support import HMP, ROOT, python
+from support import HMP, ROOT, python, save, snapshot
 
-from scripts import get_data
+import spacy_eae
+from scripts import convert_splits, get_data
 from spacy_eae.errors import EAEError
 
 OT_CONFIGS = sorted(ROOT.glob("configs/*_ot*.cfg"))
@@ -80,7 +81,7 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(run, encoder, 
     (wheel,) = tmp_path.glob("packages/*/dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         metadata = archive.read("en_eae_sample-0.1.0.dist-info/METADATA").decode()
-    assert "Requires-Dist: spacy-eae>=0.5.0\n" in metadata
+    assert "Requires-Dist: spacy-eae>=0.6.0\n" in metadata
 
 
 @needs_parser
@@ -141,7 +142,7 @@ def test_every_trigger_config_trains(path, encoder, tmp_path):
 
 def test_a_download_is_kept_only_with_the_right_checksum(tmp_path, monkeypatch):
     for split in get_data.SPLITS:
-        (tmp_path / f"{split}.jsonl").write_text(split)
+        save(tmp_path, {f"{split}.jsonl": split, f"coref/{split}.jsonlines": "clusters"})
     monkeypatch.setattr(get_data, "WIKIEVENTS_URL", tmp_path.as_uri())
     output = tmp_path / "downloads" / "wikievents"
     with pytest.raises(EAEError, match="dev.jsonl has the SHA-256"):
@@ -151,6 +152,32 @@ def test_a_download_is_kept_only_with_the_right_checksum(tmp_path, monkeypatch):
     monkeypatch.setattr(get_data, "WIKIEVENTS_SHA256", sums)
     get_data.main("wikievents", output)
     assert (output / "dev.jsonl").read_text() == "dev"
+    assert (output / "coref/dev.jsonlines").read_text() == "clusters"
+
+
+@pytest.mark.parametrize("layout", ["file", "brat", "splits"])
+def test_a_users_own_corpus_gives_three_splits(run, layout):
+    sample = ROOT / "assets/sample/dev.jsonl"
+    run(f"convert {sample} whole --to brat")
+    run(f"convert {sample} splits/Train --to brat")
+    run("convert gold.jsonl splits/dev.json --to label-studio")
+    run("convert gold.jsonl splits/test.spacy")
+    source = {"file": sample, "brat": "whole", "splits": "splits"}[layout]
+    get_data.main("own", Path("downloads/own"), str(source))
+    before = snapshot("downloads")
+    convert_splits.main(Path("downloads/own"), Path("corpus"))
+    sizes = [len(list(spacy_eae.read(f"corpus/{split}.spacy"))) for split in get_data.SPLITS]
+    assert sizes == ([30, 4, 4] if layout == "splits" else [24, 3, 3])
+    get_data.main("own", Path("downloads/own"), str(source))
+    assert snapshot("downloads") == before, "or else the workflow would train again"
+
+
+def test_a_users_own_corpus_needs_all_its_splits_or_none(tmp_path):
+    save(tmp_path, {"train.jsonl": "", "dev.jsonl": ""})
+    with pytest.raises(EAEError, match="needs one file or folder named test, and has none"):
+        get_data.main("own", tmp_path / "out", str(tmp_path))
+    with pytest.raises(EAEError, match="needs --vars.source"):
+        get_data.main("own", tmp_path / "out")
 
 
 def test_rams_is_unpacked_from_its_archive(tmp_path, monkeypatch):
@@ -180,3 +207,10 @@ def test_the_makefile_tests_each_release_of_torch_that_is_allowed():
     low, high = re.search(r"torch>=2\.(\d+),<2\.(\d+)", (ROOT / "setup.cfg").read_text()).groups()
     minors = " ".join(f"2.{minor}" for minor in range(int(low), int(high)))
     assert f"TORCH_MINORS := {minors}\n" in (ROOT / "Makefile").read_text()
+
+
+@needs_parser
+@pytest.mark.parametrize("name, flags", [("own_cpu", "--size small"), ("own_ot", "--component ot")])
+def test_the_configs_for_a_users_corpus_are_those_of_init_config(run, name, flags):
+    run(f"init-config a.cfg {flags}")
+    assert Path("a.cfg").read_text() == (ROOT / f"configs/{name}.cfg").read_text()

@@ -50,16 +50,17 @@ def tiny_lexicon():
     return lexicon
 
 
-def tiny_reader(encoder, ontology):
+def tiny_reader(encoder, ontology, adapter_rank=4):
     """Its scorer is untrained, and finds nothing until a type gets corrections."""
     fix_random_seed(0)
     settings = TokenEncoderSettings(
-        str(encoder), adapter_rank=4, max_pieces=32, precision="float32"
+        str(encoder), adapter_rank=adapter_rank, max_pieces=32, precision="float32"
     )
     parts = import_encoder(str(encoder)), import_tokenizer(str(encoder))
     reader = TypeReader(*parts, settings, tiny_lexicon())
     reader.scorer[-1].bias.data[:] = -3
     tok2vec = {"@architectures": "spacy_eae.ReaderEncoder.v1", "precision": "float32"}
+    tok2vec["encoder"] = str(encoder)
     model = {"@architectures": "spacy_eae.TypeReader.v1", "tok2vec": tok2vec}
     pipe = (nlp := spacy.blank("en")).add_pipe(DETECTOR, config={"model": model})
     get_shim(pipe.model.get_ref("tok2vec")).network = reader

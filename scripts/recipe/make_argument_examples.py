@@ -60,6 +60,7 @@ def main(data: Path, wikievents: Path, ontology: Path, output: Path, count: int 
         docs = list(parser.pipe(Doc(parser.vocab, predicate.words) for predicate in drawn))
         records += _word_types(drawn, docs, Usage(predicates), renamed, rng)
     rng.shuffle(records)
+    output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(output, records)
 
 

@@ -34,36 +34,41 @@ from spacy_eae.scoring.triggers import score_triggers
 from .sources import HELD_OUT_TYPES, read_news
 from .trigger_corpora import count_trigger_lemmas, name_maven_split, read_maven
 
-DETECTOR, EXTRACTOR = "event_trigger_detector", "hmp_argument_extractor"
+DETECTOR, EXTRACTOR, RESOLVER = "event_trigger_detector", "hmp_argument_extractor", "event_resolver"
 LABELLED_EXAMPLES, FEW_SHOT_STEPS, UNRELATED_SENTENCES = 20, 25, 500
 
 Figures = dict[str, float]
 
 
-def score_maven(data: Path, split: str) -> Figures:
+def score_maven(data: Path, split: str, size: str) -> Figures:
     """Find the held-out types by their names and their three most frequent lemmas in train."""
-    nlp = load(exclude=[EXTRACTOR])
+    nlp = load(size=size, exclude=[EXTRACTOR, RESOLVER])
     ontology = _word_held_out_types(data, nlp)
     return _score_detector(nlp, ontology, _read_held_out_types(data, split, nlp))
 
 
-def score_phee(data: Path, split: str) -> Figures:
+def score_phee(data: Path, split: str, size: str) -> Figures:
     """Find the triggers, and the arguments of gold ones. Roles that we do not ask are missed."""
-    nlp = load(ontology=(ontology := Path("assets/ontologies/phee.yml")))
+    nlp = load(size=size, ontology=(ontology := Path("assets/ontologies/phee.yml")))
     gold = list(read_corpus(data / f"phee/eeqa/{split}.json", "dygie", nlp))
     return _score_detector(nlp, ontology, gold) | _score_extractor(nlp, gold, raw_text=False)
 
 
-def score_rams(data: Path, split: str) -> Figures:
+def score_rams(data: Path, split: str, size: str) -> Figures:
     """Find the arguments of gold triggers."""
-    nlp = load(ontology="assets/ontologies/rams.yml", exclude=[DETECTOR])
+    nlp = load(size=size, ontology="assets/ontologies/rams.yml", exclude=[DETECTOR])
     gold = list(read_corpus(data / f"rams/{split}.jsonlines", "rams", nlp))
     return _score_extractor(nlp, gold, raw_text=False)
 
 
-def score_wikievents(data: Path, split: str, spell: Callable[[str], str] = str) -> Figures:
+def score_wikievents(
+    data: Path, split: str, size: str, spell: Callable[[str], str] = str
+) -> Figures:
     """Run the built-in ontology on the raw articles, and count the types that WikiEvents has."""
-    nlp, own = load(), read_ontology("assets/ontologies/wikievents.yml")
+    nlp, own = (
+        load(size=size, exclude=[RESOLVER]),
+        read_ontology("assets/ontologies/wikievents.yml"),
+    )
     articles = read_corpus(data / f"wikievents/{split}.jsonl", "wikievents", nlp)
     gold = [_respell(article, spell) for article in articles]
     found = [_keep_types(doc, own) for doc in nlp.pipe(doc.text for doc in gold)]
@@ -74,14 +79,16 @@ def score_wikievents(data: Path, split: str, spell: Callable[[str], str] = str) 
     return figures | _score_extractor(nlp, gold, raw_text=True)
 
 
-def score_capitals(data: Path, split: str) -> Figures:
+def score_capitals(data: Path, split: str, size: str) -> Figures:
     """Score WikiEvents' articles in capitals."""
-    return score_wikievents(data, split, lambda word: word.upper() if word.isascii() else word)
+    return score_wikievents(
+        data, split, size, lambda word: word.upper() if word.isascii() else word
+    )
 
 
-def score_few_examples(data: Path, split: str) -> Figures:
+def score_few_examples(data: Path, split: str, size: str) -> Figures:
     """Train on a few labelled sentences of PHEE's adverse events, and run on those and on news."""
-    name, nlp = "Adverse_event", load(exclude=[EXTRACTOR])
+    name, nlp = "Adverse_event", load(size=size, exclude=[EXTRACTOR, RESOLVER])
     ontology = {name: read_ontology("assets/ontologies/phee.yml")[name]}
     train, gold = (
         [
@@ -123,11 +130,12 @@ def main(
     output: Path,
     parts: Annotated[list[str] | None, typer.Argument()] = None,
     split: str = "dev",
+    size: str = "base",
 ) -> None:
     """data: The folder of the corpora. parts: By default all."""
     figures = {}
     for part in parts or PARTS:
-        figures[part] = PARTS[part](data, split)
+        figures[part] = PARTS[part](data, split, size)
         print(part, split, figures[part], flush=True)
         write_text(output, json.dumps(figures, indent=2) + "\n")
 

@@ -33,14 +33,18 @@ def main(
 ) -> None:
     """labelled: Corpora with triggers of some of the ontology's types, which get corrections."""
     fix_random_seed(0)
-    reader = start_reader(detector, lexicon)
+    train_reader(reader := start_reader(detector, lexicon), data)
+    nlp = make_pipeline(reader, ontology)
+    fit_corrections(nlp.get_pipe(FACTORY_NAME), *read_labelled(nlp, labelled))
+    nlp.to_disk(output)
+
+
+def train_reader(reader: TypeReader, data: Path) -> None:
+    """Train the senses, and then the scorer."""
     corpora = read_corpora(data, reader.lexicon)
     encoded = {name: encode(reader, c.sentences, name == "maven") for name, c in corpora.items()}
     train_senses(reader, corpora, encoded)
     train_scorer(reader, *draw_pairs(reader, corpora, encoded))
-    nlp = make_pipeline(reader, ontology)
-    fit_corrections(nlp.get_pipe(FACTORY_NAME), *read_labelled(nlp, labelled))
-    nlp.to_disk(output)
 
 
 def make_pipeline(reader: TypeReader, ontology: Any) -> Language:
@@ -55,7 +59,10 @@ def make_pipeline(reader: TypeReader, ontology: Any) -> Language:
 
 
 def read_labelled(nlp: Language, paths: Sequence[Path]) -> tuple[Tensor, Tensor, Tensor]:
-    """Give the states, the logits and the targets of all candidate words in some corpora."""
+    """Give the states, the logits and the targets of all candidate words in some corpora.
+
+    The targets of a type that the corpora never mark are NaN.
+    """
     pipe: Any = nlp.get_pipe(FACTORY_NAME)
     parts = []
     for examples in minibatch(make_stretch_reader(paths[0], 128, paths[1:])(nlp), 16):
@@ -67,16 +74,17 @@ def read_labelled(nlp: Language, paths: Sequence[Path]) -> tuple[Tensor, Tensor,
                     targets[row, golds[i].get(start, [])] = 1
             parts.append((torch.tensor(reading.states), torch.tensor(reading.logits), targets))
     states, logits, targets = map(torch.cat, zip(*parts, strict=True))
-    return states, logits, targets
+    return states, logits, targets.where(targets.any(0), torch.nan)
 
 
 def fit_corrections(pipe: Any, states: Tensor, logits: Tensor, targets: Tensor) -> None:
-    """Fit a penalised logistic regression for each type that has a trigger."""
-    types = targets.any(0)
+    """Fit a penalised logistic regression for each type that has a target other than NaN."""
+    known, targets = ~targets.isnan(), targets.nan_to_num()
+    types = known.any(0)
     # A word that is far from every type teaches little, so one in five stands for them.
-    near = targets.any(1) | (logits[:, types].amax(1) > -4)
+    near = (targets.amax(1) > 0.05) | (logits[:, types].amax(1) > -4)
     words = near | (torch.rand(len(states)) < 0.2)
-    counts = torch.where(near, 1, 5.0)[words, None]
+    counts = torch.where(near, 1, 5.0)[words, None] * known[words][:, types]
     states, logits, targets = states[words], logits[words][:, types], targets[words][:, types]
     weights = torch.zeros(int(types.sum()), states.shape[1], requires_grad=True)
     optimizer = torch.optim.LBFGS([weights], max_iter=60, line_search_fn="strong_wolfe")

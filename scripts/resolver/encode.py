@@ -70,7 +70,7 @@ def encode(passages: list[Passage], network: ResolverNetwork) -> Iterator[Encode
         states: list[Tensor] = []
         for part in minibatch((sentence for own in split for sentence in own), 48):
             with torch.no_grad():
-                encoded = predicting([sentence.pieces for sentence in part]).half()
+                encoded = predicting([s.pieces for s in part], [s.capitals for s in part]).half()
             states += encoded.split([len(sentence.tokens) for sentence in part])
         rest = iter(states)
         for passage, own in zip(batch, split, strict=True):

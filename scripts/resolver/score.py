@@ -12,8 +12,10 @@ from spacy.tokens import Doc, Span
 
 from spacy_eae.cli.common import run_script
 from spacy_eae.components.resolver.mentions import PRONOUNS
+from spacy_eae.corpora.atomic import write_text
 from spacy_eae.events.storage import RECORD_KEY, store_values
 from spacy_eae.events.stored import StoredEvent, get_stored_events, make_mention, store_events
+from spacy_eae.loading.ready_made import load
 from spacy_eae.scoring.arguments import Tally
 
 from . import corpora
@@ -130,15 +132,16 @@ def score_referents(articles: Iterable[Any], resolve: Resolve) -> dict[str, Any]
     return {name: dict(count) for name, count in counts.items()}
 
 
-def main(data: Path, output: Path, split: str = "dev") -> None:
-    resolve = spacy.blank("en").add_pipe("event_resolver")
+def main(data: Path, output: Path, split: str = "dev", size: str = "base") -> None:
+    others = ["event_trigger_detector", "hmp_argument_extractor"]
+    resolve = load(size=size, exclude=others).get_pipe("event_resolver")
     scores = {
         "meantime": score_meantime(corpora.read_meantime(data, split), resolve),
         "tdg": score_tdg(corpora.read_tdg(data, split), resolve),
         "wikievents": score_referents(read_pronouns(data, split), resolve),
         "ecb": score_ecb(corpora.read_ecb(data, split), resolve),
     }
-    output.write_text(json.dumps(scores, indent=2) + "\n")
+    write_text(output, json.dumps(scores, indent=2) + "\n")
     print(output.read_text())
 
 

@@ -3,11 +3,12 @@
 import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from ..errors import EAEError, describe_internal_error, show_plain_warnings
+from ..loading import READY_MADE, SIZES
 
 CorpusFormat = Annotated[
     str | None,
@@ -34,6 +35,13 @@ Encoder = Annotated[
     Path | None,
     typer.Option(help="A folder with the ready-made pipeline's base encoder, in place of the hub."),
 ]
+Size = Annotated[
+    Literal["base", "small"] | None,
+    typer.Option(
+        case_sensitive=False,
+        help="The ready-made pipeline's size. small is faster, and downloads nothing.",
+    ),
+]
 OntologyFile = Annotated[
     Path | None, typer.Option(help="A YAML file of event types, in place of the pipeline's own.")
 ]
@@ -47,6 +55,13 @@ Parser = Annotated[
     str | None,
     typer.Option(help="The pipeline that parses for head match; en_core_web_sm if installed."),
 ]
+
+
+def name_sized_pipeline(pipeline: str, size: str | None) -> str:
+    """Name the pipeline that a command's pipeline and its --size choose together."""
+    if size is not None and pipeline not in (READY_MADE, SIZES[size]):
+        raise EAEError(f"--size {size} chooses a ready-made pipeline, but '{pipeline}' is named.")
+    return pipeline if size is None else SIZES[size]
 
 
 def interpret_empty_flags(

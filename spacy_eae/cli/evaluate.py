@@ -16,6 +16,8 @@ from .common import (
     Parser,
     Pipeline,
     ScoresFile,
+    Size,
+    name_sized_pipeline,
 )
 from .outputs import open_scores_output, refuse_overwriting
 
@@ -24,6 +26,7 @@ def evaluate(
     pipeline: Pipeline,
     gold: Gold,
     ontology: OntologyFile = None,
+    size: Size = None,
     as_json: AsJson = False,
     output: ScoresFile = None,
     parser: Parser = None,
@@ -45,6 +48,7 @@ def evaluate(
         from ..training.evaluation import score_pipeline
         from .tables import save_scores, show_scores
 
+    pipeline = name_sized_pipeline(pipeline, size)
     refuse_overwriting(output, gold, Path(pipeline, "meta.json"), Path(pipeline, "config.cfg"))
     types = None if ontology is None else read_types_to_find(ontology)
     with open_scores_output(output) as temporary:

@@ -12,7 +12,7 @@ from ..errors import EAEError
 from ..extraction.ray_session import LOCAL
 from ..loading import READY_MADE
 from ..process import gc_frozen
-from .common import Encoder, Float32, Force, GpuId, OntologyFile
+from .common import Encoder, Float32, Force, GpuId, OntologyFile, Size, name_sized_pipeline
 from .outputs import refuse_overwriting
 
 _RAY_ADDRESS = re.compile(rf"auto|{LOCAL}|.+:\d+|\w+://.*", re.IGNORECASE)
@@ -45,6 +45,7 @@ def extract(
         ),
     ],
     ontology: OntologyFile = None,
+    size: Size = None,
     text_column: Annotated[
         str | None, typer.Option(help="A table's column of texts, if it is not named text.")
     ] = None,
@@ -98,6 +99,7 @@ def extract(
         raise EAEError(f"--gpu-id {gpu_id} has no effect here: Ray picks the GPUs. Give 0.")
     types = None if ontology is None else read_types_to_find(ontology)
     settings = (threshold, trigger_threshold, explain, gpu_id)
+    pipeline = name_sized_pipeline(pipeline, size)
     job = Job(pipeline, encoder, *settings, float32=float32, ontology=types)
     address, columns = ray and ray.lower(), Columns(text_column, id_column, date_column)
     run = Extraction(source, job, batch_size, n_process, address, resume, force, columns)

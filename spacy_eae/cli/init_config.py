@@ -2,13 +2,14 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from ..corpora.atomic import atomic_write, check_ending, refuse_without_force
+from ..loading import READY_MADE
 from ..process import gc_frozen
-from .common import Force
+from .common import Force, name_sized_pipeline
 
 
 def init_config(
@@ -26,6 +27,10 @@ def init_config(
         str | None,
         typer.Option(help="A pipeline whose weights to start from; spacy_eae is the ready-made."),
     ] = None,
+    size: Annotated[
+        Literal["base", "small"] | None,
+        typer.Option(case_sensitive=False, help="Start from the ready-made weights of this size."),
+    ] = None,
     parser: Annotated[
         str | None,
         typer.Option(help="For ot_pruned_eae, the pipeline that parses, or none."),
@@ -36,6 +41,8 @@ def init_config(
     with gc_frozen():
         from ..training.config_writing import make_config_text
 
+    if size is not None:
+        start_from = name_sized_pipeline(start_from or READY_MADE, size)
     check_ending(output, ".cfg")
     with atomic_write(output, None if force else refuse_without_force) as temporary:
         text = make_config_text(component, lang, encoder, gpu, start_from, parser)

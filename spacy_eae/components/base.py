@@ -98,8 +98,14 @@ class Component(TrainablePipe):
             torch.set_num_threads(1)
 
     def _refuse_as_untrained(self) -> NoReturn:
+        language = (
+            f" The ready-made weights read English only, and this pipeline's language is '{lang}'."
+            if (lang := self.vocab.lang) != "en"
+            else ""
+        )
         raise PipelineError(
-            f"'{self.name}' is untrained. For English news, spacy_eae.load() gives a ready-made "
+            f"'{self.name}' is untrained.{language} "
+            "For English news, spacy_eae.load() gives a ready-made "
             "pipeline. For other events, train it with `spacy train` (or nlp.initialize and "
             "nlp.update), and load the result with spacy.load."
         )

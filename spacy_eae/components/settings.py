@@ -9,6 +9,7 @@ from typing import Any
 
 from ..errors import EAEError
 
+# What `initialize` starts from where a config names no encoder.
 DEFAULT_ENCODER = "deepset/tinyroberta-squad2"
 _COMPARISONS = {"at_least": operator.ge, "above": operator.gt, "at_most": operator.le}
 

@@ -9,6 +9,7 @@ import safetensors.torch
 from torch import Tensor
 
 from ..errors import EAEError
+from . import small
 from .hub import explain_load_errors, fetch_safely
 from .tokenizer import PieceTokenizer
 from .transformer import Transformer, TransformerConfig
@@ -71,7 +72,12 @@ def read_weights(folder: Path) -> dict[str, Tensor]:
 
 
 def import_encoder(name: str) -> Transformer:
-    """Load a pretrained transformer from the hub, its cache or a folder."""
+    """Load a pretrained transformer from the package, the hub, its cache or a folder."""
+    if name == small.NAME:
+        transformer = small.build_empty()[0]
+        copies = {key: weight.clone() for key, weight in small.get_weights().items()}
+        transformer.load_state_dict(copies, assign=True)
+        return transformer
     from transformers import AutoConfig, AutoModel
 
     with fetch_safely(name) as source:
@@ -84,6 +90,8 @@ def import_encoder(name: str) -> Transformer:
 
 def import_tokenizer(name: str) -> PieceTokenizer:
     """Load the tokenizer of a pretrained transformer."""
+    if name == small.NAME:
+        return small.build_empty()[1]
     from transformers import AutoTokenizer
 
     with fetch_safely(name, weights=False) as source:

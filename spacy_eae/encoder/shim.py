@@ -12,8 +12,10 @@ from thinc.api import ArgsKwargs, Model, PyTorchShim, PyTorchWrapper_v3, get_tor
 from ..migrations import Format, Values
 from .format_1 import upgrade_tuned_network
 from .network import Network
+from .rounding import pack_weights, unpack_weights
 
-TUNED_FORMAT = Format("The saved network", [upgrade_tuned_network])
+# Format 3 may hold rounded matrices as bytes.
+TUNED_FORMAT = Format("The saved network", [upgrade_tuned_network, dict])
 
 
 class NetworkShim(PyTorchShim):
@@ -65,13 +67,13 @@ class NetworkShim(PyTorchShim):
         if self.network is not None:
             # Copies, as safetensors refuses weights that share memory, which frozen ones may.
             weights = {k: v.to("cpu", copy=True) for k, v in self.network.state_dict().items()}
-            saved = {"description": self.network.describe(), "weights": save(weights)}
+            saved = {"description": self.network.describe(), "weights": save(pack_weights(weights))}
         return srsly.msgpack_dumps(self.format.stamp(saved))
 
     def from_bytes(self, bytes_data: bytes) -> "NetworkShim":
         saved, network = srsly.msgpack_loads(bytes_data), None
         if "weights" in saved:
-            saved["weights"] = load(saved["weights"])
+            saved["weights"] = unpack_weights(load(saved["weights"]))
         if saved := self.format.upgrade(saved):
             network = self.build(self.settings, saved["description"])
             network.load_weights(saved["weights"])

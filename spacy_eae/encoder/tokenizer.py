@@ -13,6 +13,8 @@ from .unspaced_scripts import is_unspaced
 
 SPACE_PIECE = "\u2581"
 MAX_WORD_PIECES = 24
+# Beside the weights that ship in the package.
+TOKENIZER_FILE = "tokenizer.json"
 
 
 @dataclass(frozen=True)

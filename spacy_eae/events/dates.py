@@ -76,6 +76,7 @@ def _spell_in_iso(text: str, order: Order | None) -> str | None:
     return parse_calendar_date(text, order)
 
 
+@lru_cache(maxsize=4096)
 def parse_calendar_date(text: str, order: Order | None = None, year: int = 0) -> str | None:
     """Read English words or numbers with dateparser. year: For a date that gives none."""
     # Only now, since importing it takes a third of a second.

@@ -49,7 +49,7 @@ def _fingerprint(pipeline: str) -> str:
     """Hash a pipeline's files, since training again gives other weights under the same name."""
     if (folder := find_pipeline_folder(pipeline)) is None:
         return pipeline
-    parts = {"config", "tokenizer", "vocab", *read_components(pipeline)}
+    parts = {"config", "encoder", "tokenizer", "vocab", *read_components(pipeline)}
     paths = [path for path in folder.iterdir() if {path.name, path.stem} & parts]
     files = (file for path in paths for file in (path, *path.rglob("*")) if file.is_file())
     digest = hashlib.sha256()

@@ -15,9 +15,10 @@ from ..encoder.safe_loading import check_components
 from ..errors import EAEError
 from ..events.ontology import GivenOntology
 from ..events.storage import TRIGGERS_KEY
-from . import READY_MADE, ready_made
+from . import SIZES, ready_made
 
 OURS = "spacy_eae."
+_SIZE_OF = {name: size for size, name in SIZES.items()}
 
 
 def make_blank(lang: str) -> Language:
@@ -33,7 +34,7 @@ def load_pipeline(
 ) -> Language:
     """Load the ready-made pipeline, or a saved one that is safe to load.
 
-    name: A folder, a package, or "spacy_eae".
+    name: A folder, a package, "spacy_eae" or "spacy_eae:small".
     encoder: A folder with the ready-made pipeline's base encoder.
     float32: Set every `precision` of our models to that.
     options: As for `spacy.load`.
@@ -42,8 +43,8 @@ def load_pipeline(
         options["config"] = options.get("config", {}) | dict.fromkeys(
             find_precisions(name), "float32"
         )
-    if name == READY_MADE:
-        return ready_made.load(encoder=encoder, **options)
+    if name in _SIZE_OF:
+        return ready_made.load(size=_SIZE_OF[name], encoder=encoder, **options)
     if encoder is not None:
         raise EAEError(f"--encoder is for the ready-made pipeline; '{name}' holds its own.")
     with _explain_load_errors(name):
@@ -75,8 +76,8 @@ def _explain_load_errors(name: str) -> Iterator[None]:
 
 def find_pipeline_folder(name: str) -> Path | None:
     """Find the folder with the pipeline's config, in `spacy.load`'s order."""
-    if name == READY_MADE:
-        return ready_made.FOLDER
+    if name in _SIZE_OF:
+        return ready_made.find_folder(_SIZE_OF[name])
     configs = [Path(name, "config.cfg")]
     if name and spacy.util.is_package(name):
         configs = sorted(spacy.util.get_package_path(name).glob("*/config.cfg"))

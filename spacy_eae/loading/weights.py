@@ -11,10 +11,10 @@ import torch
 from thinc.api import Model
 from torch import Tensor
 
+from ..encoder.rounding import unpack_weights
 from ..encoder.shim import get_shim
+from ..encoder.tokenizer import TOKENIZER_FILE
 from ..errors import EAEError
-
-TOKENIZER_FILE = "tokenizer.json"
 
 
 def name_layers(model: Model) -> dict[str, Model]:
@@ -39,8 +39,10 @@ def load_trained_weights(model: Model, path: Path, read_encoder: Callable[[str, 
     """
     with safetensors.safe_open(path, "pt") as file:
         saved = json.loads(file.metadata()["layers"])
-        stored = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    weights = {name: v.float() if v.is_floating_point() else v for name, v in stored.items()}
+        stored = unpack_weights({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
+    weights: dict[str, Any] = {
+        name: v.float() if v.is_floating_point() else v for name, v in stored.items()
+    }
     for prefix, node in name_layers(model).items():
         trained = {k.removeprefix(prefix): v for k, v in weights.items() if k.startswith(prefix)}
         if not node.shims:

@@ -8,6 +8,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from ..components.factories import DECLARATIONS
 from ..components.settings import DEFAULT_ENCODER
 from ..errors import EAEError
+from ..loading import SIZES
 from ..loading.pipeline import load_pipeline, make_blank, read_components
 
 NO_PARSER = "none"
@@ -52,7 +53,9 @@ def make_config_text(
         raise EAEError(f"Unknown component '{component}'. Choose from {', '.join(DECLARATIONS)}.")
     declaration, parses = DECLARATIONS[name], "token.dep" in nlp.get_factory_meta(name).requires
     if start_from is not None and not declaration.takes_start_from:
-        raise EAEError(f"--start-from is not a setting of {name}.")
+        raise EAEError(f"--start-from is not a setting of {name}, and nor is --size.")
+    if start_from == SIZES["small"] and lang != "en":
+        raise EAEError(f"The small weights read English only, not '{lang}'. Drop --size.")
     if parser is not None and not parses:
         raise EAEError(f"--parser is not a setting of {name}.")
     nlp.add_pipe(name)

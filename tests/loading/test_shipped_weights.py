@@ -26,9 +26,9 @@ def news(shipped_encoder):
 
 
 def test_the_package_holds_only_small_plain_files():
-    files = list(ready_made.FOLDER.iterdir())
+    files = [path for path in ready_made.FOLDER.rglob("*") if path.is_file()]
     assert {path.suffix for path in files} == {".cfg", ".json", ".md", ".safetensors", ".yml"}
-    assert sum(path.stat().st_size for path in files) <= 30_000_000
+    assert sum(path.stat().st_size for path in files) <= 70_000_000
 
 
 def test_the_readme_shows_its_real_output(news, capsys):

@@ -14,6 +14,7 @@ from ...encoder.shim import get_shim
 from ...errors import PipelineError, locate_errors, warn
 from ...events.ontology import GivenOntology, learn_ontology, list_roles, read_types_to_find
 from ...events.stored import Mention, StoredEvent
+from ...loading.ready_made import fill_component
 from ..base import load_source
 from ..extractor import ArgumentExtractor, Prediction, get_gold_events
 from .factory import FACTORY_NAME, HmpSettings
@@ -21,6 +22,7 @@ from .model import load_pretrained, load_trained, step_optimizer
 from .nn.batch import Output
 from .nn.network import HmpNetwork
 from .nn.objective import Loss
+from .nn.settings import HmpNetworkSettings, PrototypeSettings
 from .prompts import Prompt, build_prompt
 from .same_trigger import ArgumentSet, Choices, choose_distinct_arguments
 from .slots import SlotScores, count_out_of_reach
@@ -39,6 +41,7 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
     @property
     def network(self) -> HmpNetwork:
         """The network is the torch module. It is an error to ask before there is one."""
+        self._fill_if_bare()
         return get_shim(self.model).network or self._refuse_as_untrained()
 
     @property
@@ -51,6 +54,7 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
 
         ontology: A dict or a YAML file. A known type with no roles or template keeps its own.
         """
+        self._fill_if_bare()
         known, self.cfg["trained_roles"] = self.ontology, self.trained_roles
         self._store_ontology(learn_ontology([], read_types_to_find(ontology), known))
         now, calibration = self.ontology, self.cfg.get("calibration", {}).items()
@@ -76,6 +80,8 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
         start_from: A pipeline whose trained weights take the place of the bare encoder.
         """
         source = None if start_from is None else load_source(start_from, FACTORY_NAME)
+        if self.cfg.pop("ready_made", False):
+            self._store_ontology({})
         self._learn_ontology(get_examples(), labels, ontology, source.ontology if source else {})
         for key in ("trained_roles", "calibration"):
             self.cfg.pop(key, None)
@@ -111,6 +117,26 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
             else _assemble_events(doc_triggers, [found[i, j] for j in range(len(doc_triggers))])
             for i, doc_triggers in enumerate(triggers)
         ]
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save it with its weights, even if those are the small pipeline's and were never used."""
+        self._fill_if_bare()
+        super().to_disk(path, exclude=exclude)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Give it with its weights, as `to_disk` saves it."""
+        self._fill_if_bare()
+        return super().to_bytes(exclude=exclude)
+
+    def _fill_if_bare(self) -> None:
+        """Take the small pipeline's weights, if nothing says that it is to be trained."""
+        shim = get_shim(self.model)
+        if shim.network is None and not self.labels and self.vocab.lang == "en":
+            unset = HmpNetworkSettings(PrototypeSettings(), precision=shim.settings.precision)
+            if shim.settings == unset:
+                fill_component(self, FACTORY_NAME)
+                # So that a later `initialize` learns only the types of its own data.
+                self.cfg["ready_made"] = True
 
     def _backpropagate(self, examples: list[Example], drop: float) -> float:
         cut = self.make_window_cutter(self.multi_event_training)

@@ -17,7 +17,7 @@ from .windows import WindowCutter
 
 def make_reach(settings: HmpSettings, model: Mapping[str, Any], ontology: Ontology) -> Reach:
     """Make the reach for a config's settings and its `model` block. Only a tokenizer is loaded."""
-    tokenizer = import_tokenizer(str(model.get("encoder", DEFAULT_ENCODER)))
+    tokenizer = import_tokenizer(str(model.get("encoder") or DEFAULT_ENCODER))
     prompts = {name: build_prompt(name, ontology[name], tokenizer) for name in ontology}
     sizes = settings.context, settings.max_pieces
     cut = WindowCutter(tokenizer, prompts, *sizes, settings.multi_event_inference)

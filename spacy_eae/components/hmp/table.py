@@ -104,10 +104,12 @@ def _contrasts(prompt: Prompt, at: int) -> list[Terms]:
 
 
 def _sums(sums: Sequence[Terms], device: torch.device) -> Sums:
-    sources, weights = zip(*(term for terms in sums for term in terms), strict=True)
+    # By way of numpy, which reads a list several times as fast as torch does.
+    sources = numpy.array([source for terms in sums for source, _ in terms], dtype=numpy.int64)
+    weights = numpy.array([weight for terms in sums for _, weight in terms], dtype=numpy.float32)
     return Sums(
-        torch.tensor(sources, device=device),
-        torch.tensor(weights, dtype=torch.float32, device=device),
+        torch.as_tensor(sources, device=device),
+        torch.as_tensor(weights, device=device),
         torch.tensor(list(accumulate(map(len, sums[:-1]), initial=0)), device=device),
     )
 

@@ -12,6 +12,7 @@ from spacy.training.batchers import minibatch_by_words
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from ...encoder import small
 from ...encoder.shim import get_shim
 from ...events.stored import (
     StoredEvent,
@@ -20,7 +21,7 @@ from ...events.stored import (
     store_candidate_stats,
     store_events,
 )
-from ...loading.ready_made import load_weights
+from ...loading.ready_made import fill_component
 from ..base import Component
 from ..settings import Settings
 from .factory import FACTORY_NAME
@@ -55,8 +56,9 @@ class EventResolver(Component):
         nlp: Language | None = None,
     ) -> None:
         """Load the ready-made weights, unless it has weights. Its first use does that too."""
-        if get_shim(self.model).network is None:
-            load_weights(self.model, FACTORY_NAME)
+        if (shim := get_shim(self.model)).network is None:
+            size = "small" if shim.settings.encoder == small.NAME else "base"
+            fill_component(self, FACTORY_NAME, size)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[StoredEvent] | None]:
         """Give each Doc's events with their fields, without changing it."""

@@ -10,7 +10,8 @@ from ...migrations import Format
 from ..factories import register_architecture
 from .nn.network import ResolverNetwork, ResolverNetworkSettings
 
-RESOLVER_FORMAT = Format("The saved resolver")
+# Format 2 may hold rounded matrices as bytes, and says whether the network is told of capitals.
+RESOLVER_FORMAT = Format("The saved resolver", [dict])
 
 
 @register_architecture("spacy_eae.Resolver.v1", choose_prediction_format)

@@ -45,6 +45,8 @@ class Text:
             for sentence in self.sentences
         ]
         self.readings: dict[int, Reading] = {}
+        # For a place, the probability and the word of its phrase's start, and of its end.
+        self.edges: dict[Place, list[tuple[float, int]]] = {}
         self._places = {
             token: (number, at)
             for number, sentence in enumerate(self.sentences)
@@ -106,9 +108,9 @@ def read_sentences(wanted: Iterable[tuple[Text, int]]) -> None:
             size += sum(map(len, text.sentences[number].pieces))
     for batch in batches:
         network = batch[0][0].network
-        pieces = [text.sentences[number].pieces for text, number in batch]
+        _, pieces, capitals = zip(*(text.sentences[number] for text, number in batch), strict=True)
         lengths = list(map(len, pieces))
-        encoded = network(pieces)
+        encoded = network(pieces, capitals)
         states = network.tagger(encoded, lengths)
         parts = zip(batch, encoded.split(lengths), states.split(lengths), strict=True)
         for (text, number), *vectors in parts:

@@ -12,7 +12,7 @@ from ...events.stored import Mention, StoredEvent
 from .conflicts import Particulars
 from .groups import find_groups
 from .nn.network import ResolverNetwork
-from .phrases import find_phrase
+from .phrases import find_phrase, score_edges
 from .reading import Place, Text, read_sentences
 from .referents import find_anaphor, find_referents, list_context
 from .times import find_date, link_time
@@ -39,6 +39,8 @@ def resolve_events(
 def resolve_text(text: Text, events: Sequence[StoredEvent]) -> list[StoredEvent]:
     """Resolve the events of a text in which their own sentences have been read."""
     written = get_record_date(text.doc)
+    arguments = (argument for event in events for argument in event.arguments)
+    score_edges(text, filter(None, (text.locate(argument.offsets) for argument in arguments)))
     resolved = [_add_own_fields(text, event, written) for event in events]
     return _add_groups(text, _add_referents(text, resolved))
 

@@ -79,6 +79,8 @@ class SpanCategorizerDetector(TriggerDetector):
                 f"--start-from {start_from}` writes it; in Python, copy it from that pipeline's "
                 f'get_pipe_config("{FACTORY_NAME}").'
             )
+        if source is not None and not source._is_trained():
+            raise EAEError(f"start_from '{start_from}': its detector was never initialized.")
         counts: Counter[str] = Counter()
         words = 0
         for example in get_examples():

@@ -56,5 +56,7 @@ def make_event_trigger_detector(
 
         return TypeReaderDetector(nlp.vocab, model, name, settings, scorer)
     from .categorizer import SpanCategorizerDetector
+    from .default import DefaultDetector, names_no_model
 
-    return SpanCategorizerDetector(nlp.vocab, model, name, settings, scorer, suggester)
+    kind = DefaultDetector if names_no_model(model) else SpanCategorizerDetector
+    return kind(nlp.vocab, model, name, settings, scorer, suggester)

@@ -13,7 +13,10 @@ from ...encoder.precision import choose_prediction_format
 from ...encoder.shim import TUNED_FORMAT, NetworkShim, get_shim, wrap_network
 from ...encoder.tokenizer import MAX_WORD_PIECES
 from ..factories import register_architecture
+from ..settings import DEFAULT_ENCODER
 from .nn.token_encoder import TokenEncoder, TokenEncoderSettings
+
+TOK2VEC_NAME = "adapted_tok2vec"
 
 
 @register_architecture("spacy_eae.AdaptedTok2Vec.v1", choose_prediction_format)
@@ -21,7 +24,7 @@ def build_adapted_tok2vec(settings: TokenEncoderSettings) -> Model[list[Doc], li
     """Build an empty tok2vec layer, which is filled by `initialize` or from saved bytes."""
     shim = NetworkShim(TokenEncoder.build, settings, TUNED_FORMAT)
     return Model(
-        "adapted_tok2vec",
+        TOK2VEC_NAME,
         _forward,
         init=_initialize,
         layers=[wrap_network(shim, _to_torch, _from_torch)],
@@ -32,7 +35,7 @@ def build_adapted_tok2vec(settings: TokenEncoderSettings) -> Model[list[Doc], li
 
 def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
     shim = get_shim(model.layers[0])
-    name = shim.settings.encoder
+    name = shim.settings.encoder or DEFAULT_ENCODER
     shim.network = TokenEncoder(import_encoder(name), import_tokenizer(name), shim.settings)
 
 

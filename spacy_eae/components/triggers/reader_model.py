@@ -12,7 +12,8 @@ from ..factories import register_architecture
 from .factory import READER_MODEL
 from .nn.type_reader import TypeReader, TypeReaderSettings
 
-READER_FORMAT = Format("The saved type reader")
+# Format 2 may hold rounded matrices as bytes.
+READER_FORMAT = Format("The saved type reader", [dict])
 
 
 @register_architecture("spacy_eae.ReaderEncoder.v1", choose_prediction_format)

@@ -147,9 +147,10 @@ def test_a_missing_triggers_key_names_the_fix(trained):
         assert trained("Rebels shelled the town.")._.events is None
 
 
-def test_an_untrained_component_names_the_fix():
+@pytest.mark.parametrize("model", [{"encoder": "deepset/tinyroberta-squad2"}, {"adapter_rank": 4}])
+def test_an_untrained_component_names_the_fix(model):
     nlp = spacy.blank("en")
-    nlp.add_pipe(HMP)
+    nlp.add_pipe(HMP, config={"model": model})
     for run in (nlp, lambda text: list(nlp.pipe([text])), lambda _: nlp.update(examples(nlp))):
         with pytest.raises(EAEError, match="untrained.*spacy train"):
             run("Rebels shelled the town.")

@@ -5,7 +5,7 @@ import pytest
 import spacy
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from support import HMP, RECORDS, examples, gold_docs, inputs, record
+from support import RECORDS, examples, gold_docs, inputs, record
 from trigger_support import (
     DETECTOR,
     TRIGGER_RECORDS,
@@ -143,10 +143,10 @@ def test_other_encoders_learn(make_encoder, family):
     assert found(nlp(TEXTS[1])) == [("arrested", "Arrest"), ("raided", "Attack")]
 
 
-@pytest.mark.parametrize("name", [DETECTOR, HMP])
-def test_an_untrained_component_points_to_the_ready_made_pipeline(name):
+@pytest.mark.parametrize("tok2vec", [{"encoder": "deepset/tinyroberta-squad2"}, {"layers": 2}])
+def test_an_untrained_component_points_to_the_ready_made_pipeline(tok2vec):
     nlp = spacy.blank("en")
-    nlp.add_pipe(name)
+    nlp.add_pipe(DETECTOR, config={"model": {"tok2vec": tok2vec}})
     with pytest.raises(EAEError, match=r"untrained.*spacy_eae\.load\(\).*spacy train"):
         nlp("Rebels shelled the town.")
 

@@ -8,18 +8,20 @@ from torch import Tensor
 from ....encoder.hub import fetch_safely
 from ....encoder.huggingface import import_encoder, import_tokenizer
 from ....errors import EAEError
+from ...settings import DEFAULT_ENCODER
 from .network import HmpNetwork
 from .prototypes import Prototypes
 from .settings import HmpNetworkSettings
 
-_SHAPING = ("encoder", "adapter_rank", "copy_cross_attention", "role_contrast")
+_SHAPING = ("adapter_rank", "copy_cross_attention", "role_contrast")
 
 
 def start_from_encoder(
     settings: HmpNetworkSettings, class_names: Sequence[str], device: torch.device
 ) -> HmpNetwork:
     """Make an untrained network, with prototypes placed for the named classes."""
-    transformer, tokenizer = import_encoder(settings.encoder), import_tokenizer(settings.encoder)
+    encoder = settings.encoder or DEFAULT_ENCODER
+    transformer, tokenizer = import_encoder(encoder), import_tokenizer(encoder)
     pretrained = transformer.state_dict()
     network = HmpNetwork(transformer, tokenizer, len(class_names), settings)
     with torch.no_grad():
@@ -58,6 +60,8 @@ def resize_for_roles(
 def _check_fit(network: HmpNetwork, settings: HmpNetworkSettings) -> None:
     theirs, depth = network.settings, network.transformer.config.depth
     pairs = {key: (getattr(settings, key), getattr(theirs, key)) for key in _SHAPING}
+    if settings.encoder and theirs.encoder:
+        pairs = {"encoder": (settings.encoder, theirs.encoder), **pairs}
     pairs["prototypes.per_role"] = settings.prototypes.per_role, theirs.prototypes.per_role
     layers = settings.decoder_layers or settings.count_decoder_layers(depth)
     pairs["decoder_layers"] = layers, len(network.cross)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ....encoder.precision import Precision
 from ....errors import EAEError
-from ...settings import DEFAULT_ENCODER, Settings, bounded
+from ...settings import Settings, bounded
 
 
 @dataclass
@@ -32,7 +32,7 @@ class HmpNetworkSettings(Settings):
     """These are the keys of `spacy_eae.HMP.v1`."""
 
     prototypes: PrototypeSettings
-    encoder: str = DEFAULT_ENCODER
+    encoder: str | None = None
     decoder_layers: int | None = None
     adapter_rank: int = bounded(16, at_least=0)
     copy_cross_attention: bool = True

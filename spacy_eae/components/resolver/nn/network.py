@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from ....encoder import small
 from ....encoder.network import TunedNetwork, build_encoder
 from ....encoder.precision import Precision
 from ....encoder.tokenizer import PieceTokenizer
@@ -17,24 +18,36 @@ from .links import EVENT_FEATURES, EntityScorer, PairScorer
 from .tagger import WIDTH, Tagger
 
 LAYERS, MIDDLE_LAYER = 7, 4
+# As large as many columns of the normalised states together, among which it stands alone.
+CAPITAL_MARK = 6.0
 
 
 @dataclass
 class ResolverNetworkSettings(Settings):
     """These are the keys of `spacy_eae.Resolver.v1`. Its shape comes with its weights."""
 
-    encoder: str = "deepset/roberta-base-squad2"
+    encoder: str = small.NAME
     precision: Precision = "auto"
 
 
 class ResolverNetwork(TunedNetwork):
-    """The network encodes each sentence alone, so that only those near an event cost time."""
+    """The network encodes each sentence alone, so that only those near an event cost time.
 
-    def __init__(self, transformer: Transformer, tokenizer: PieceTokenizer, precision: str) -> None:
+    marks_capitals: Whether a column tells which words have a capital, for an uncased encoder.
+    """
+
+    def __init__(
+        self,
+        transformer: Transformer,
+        tokenizer: PieceTokenizer,
+        precision: str,
+        marks_capitals: bool = False,
+    ) -> None:
         super().__init__(transformer.requires_grad_(False), tokenizer, precision)
         del transformer.layers[LAYERS:]
         transformer.config = replace(transformer.config, depth=len(transformer.layers))
-        width = 2 * transformer.config.width
+        self.marks_capitals = marks_capitals
+        width = 2 * transformer.config.width + marks_capitals
         self.tagger = Tagger(width)
         self.entities = EntityScorer(WIDTH + width)
         self.happenings = PairScorer(WIDTH + width, EVENT_FEATURES)
@@ -42,11 +55,18 @@ class ResolverNetwork(TunedNetwork):
     @classmethod
     def build(cls, settings: ResolverNetworkSettings, description: Values) -> "ResolverNetwork":
         """Make an empty network from what `describe` gave."""
-        return cls(*build_encoder(description), settings.precision)
+        marks_capitals = description.get("marks_capitals", False)
+        return cls(*build_encoder(description), settings.precision, marks_capitals)
 
-    def forward(self, sentences: Sequence[Sequence[Sequence[int]]]) -> Tensor:
+    def describe(self) -> Values:
+        return super().describe() | {"marks_capitals": self.marks_capitals}
+
+    def forward(
+        self, sentences: Sequence[Sequence[Sequence[int]]], capitals: Sequence[Sequence[bool]]
+    ) -> Tensor:
         """Encode sentences, each of which lists the piece ids of its tokens.
 
+        capitals: For each sentence, whether each token begins with a capital that says something.
         RETURNS: (tokens, 2 * width), the states of a middle layer beside those of the last.
         """
         start, end = self.tokenizer.start_id, self.tokenizer.end_id
@@ -60,4 +80,8 @@ class ResolverNetwork(TunedNetwork):
         pieces = torch.cat([sequence[1:-1] for sequence in both.split(lengths)])
         counts = torch.tensor([len(word) for s in sentences for word in s], device=self.device)
         rows = torch.arange(len(pieces), device=self.device)
-        return F.embedding_bag(rows, pieces, counts.cumsum(0) - counts, mode="mean")
+        words = F.embedding_bag(rows, pieces, counts.cumsum(0) - counts, mode="mean")
+        if not self.marks_capitals:
+            return words
+        marks = words.new_tensor([[CAPITAL_MARK * has] for own in capitals for has in own])
+        return torch.cat([words, marks], dim=1)

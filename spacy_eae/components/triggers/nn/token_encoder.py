@@ -14,7 +14,7 @@ from ....encoder.tokenizer import PieceTokenizer
 from ....encoder.transformer import Transformer
 from ....errors import EAEError
 from ....migrations import Values
-from ...settings import DEFAULT_ENCODER, Settings, bounded
+from ...settings import Settings, bounded
 
 WINDOWS_PER_PASS = 16
 
@@ -23,7 +23,7 @@ WINDOWS_PER_PASS = 16
 class TokenEncoderSettings(Settings):
     """These are the keys of `spacy_eae.AdaptedTok2Vec.v1`, which docs/triggers.md explains."""
 
-    encoder: str = DEFAULT_ENCODER
+    encoder: str | None = None
     layers: int | None = bounded(None, above=0)
     adapter_rank: int = bounded(16, at_least=0)
     width: int = bounded(256, above=0)

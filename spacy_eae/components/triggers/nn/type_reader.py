@@ -45,6 +45,8 @@ class TypeReader(WindowEncoder):
         lexicon: Lexicon,
     ) -> None:
         super().__init__(transformer, tokenizer, settings)
+        if not settings.adapter_rank:
+            transformer.requires_grad_(False)
         width, meaning = 2 * transformer.config.width, VIEWS * lexicon.width
         self.lexicon = lexicon
         self.sense = nn.Sequential(

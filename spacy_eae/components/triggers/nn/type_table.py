@@ -60,7 +60,10 @@ class TypeTable:
             for part, word in dict.fromkeys(self._index_words(number, text))
         ]
         self.words, traits = lexicon.look_up(list(map(self._find_lemmas, rows)))
+        members.sort(key=lambda member: member[0])
         self.owners, self.rows = torch.tensor(members).view(-1, 2).long().to(traits.device).T
+        parts = torch.arange(self.size * PARTS, device=traits.device)
+        self.offsets = torch.searchsorted(self.owners.contiguous(), parts)
         rarity = traits[self.rows, RARITY]
         # A rare word says more of a type than a common one.
         sums = self._add_up(self.words[self.rows] * rarity[:, None, None])
@@ -80,10 +83,9 @@ class TypeTable:
         RETURNS: (n, types, parts, views); 0 at least.
         """
         views = vectors.shape[1]
-        cosines = torch.einsum("wvd,nvd->wnv", self.words[:, :views], vectors)[self.rows]
-        largest = cosines.new_zeros(self.size * PARTS, *cosines.shape[1:])
-        largest.scatter_reduce_(0, self.owners[:, None, None].expand_as(cosines), cosines, "amax")
-        return largest.unflatten(0, (self.size, PARTS)).permute(2, 0, 1, 3)
+        cosines = torch.einsum("wvd,nvd->wnv", self.words[:, :views], vectors).flatten(1)
+        largest = F.embedding_bag(self.rows, cosines, self.offsets, mode="max").clamp_(min=0)
+        return largest.view(self.size, PARTS, len(vectors), views).permute(2, 0, 1, 3)
 
     def match(self, lemmas: Sequence[Sequence[str]], at: int) -> Iterator[tuple[int, int, int]]:
         """Yield the type, the kind and the length in tokens of each match of one token.

@@ -1,0 +1,1 @@
+"""The recipe of the small pipeline, which learns from the base one."""
