@@ -130,6 +130,21 @@ def test_a_pipeline_with_a_resolver():
         assert spacy_eae.to_record(doc) != record == spacy_eae.to_record(nlp(doc))
 
 
+def test_a_pipeline_of_bare_components_with_weights_as_bytes():
+    nlp = spacy.load(FIXTURES / "format_4/bare")
+    path = FIXTURES / "format_4/bare.jsonl"
+    for record in records(path, lambda score: pytest.approx(float(score), abs=1e-3)):
+        assert spacy_eae.to_record(nlp(record["text"]))["events"] == record["events"] != []
+
+
+@pytest.mark.parametrize("name", ["clusters.jsonl", "clusters.spacy", "brat"])
+def test_a_corpus_with_clusters(name, nlp):
+    path = FIXTURES / "format_4" / name
+    (record,) = map(spacy_eae.to_record, read_corpus(path, choose_format(path, None), nlp))
+    assert [record] == records(path.with_name("clusters.jsonl"))
+    assert record["clusters"] == [[[0, 8], [27, 30]]]
+
+
 def test_a_format_takes_only_the_steps_that_values_lack():
     form = Format(
         "The list", [lambda old: {"n": [*old["n"], 2]}, lambda old: {"n": [*old["n"], 3]}]
