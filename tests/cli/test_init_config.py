@@ -8,6 +8,8 @@ from spacy.tokens import DocBin
 from support import HMP, RECORDS, write_jsonl
 from trigger_support import DETECTOR
 
+from spacy_eae.components.settings import DEFAULT_ENCODER
+
 
 def trained_for(steps, corpus="gold.jsonl", **overrides):
     overrides |= {"paths.train": corpus, "paths.dev": corpus}
@@ -99,7 +101,10 @@ def test_a_config_has_the_defaults_of_add_pipe(run, name):
     run(f"init-config a.cfg --component {name}" + " --parser none" * (name == OT))
     config = spacy.util.load_config("a.cfg")
     written = spacy.util.load_model_from_config(config, auto_fill=True).config.interpolate()
-    (nlp := spacy.blank("en")).add_pipe(name)
+    # It names the encoder that `initialize` would otherwise choose.
+    model = {"encoder": DEFAULT_ENCODER}
+    model = {HMP: model, OT: {}}.get(name, {"tok2vec": model})
+    (nlp := spacy.blank("en")).add_pipe(name, config={"model": model})
     # OT's config brings BERT, which a bare add_pipe must not download, and takes given spans here.
     chosen = ("model", "suggester") if name == OT else ()
     for key, default in nlp.get_pipe_config(name).items():

@@ -169,4 +169,4 @@ def test_brats_companion_holds_none_of_the_text(run):
     companion = Path("out/a.eae.json").read_text()
     assert not any(word in companion for word in ("Police", "arrested", "Ilves"))
     run("convert out back.jsonl")
-    assert lines("back.jsonl") == [one] and json.loads(companion)["format"] == 3
+    assert lines("back.jsonl") == [one] and json.loads(companion)["format"] == 4
