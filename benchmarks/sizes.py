@@ -80,9 +80,12 @@ def _rate_events(nlp: Language, gold: Sequence[Doc]) -> float:
 def _rate_baseline(gold: Sequence[Doc]) -> float:
     nlp = load(exclude=OTHERS, config={f"components.{HMP}.model.precision": "float32"})
     merge_adapters(nlp.get_pipe(HMP).network)  # type: ignore[attr-defined]
-    docs: list[Doc] = []
+    docs, events = [], 0
     for doc in gold:
-        docs += [doc] * (sum(len(get_stored_events(d) or ()) for d in docs) < BASELINE_EVENTS)
+        docs.append(doc)
+        events += len(get_stored_events(doc) or ())
+        if events >= BASELINE_EVENTS:
+            break
     with papers_way():
         return _rate_events(nlp, docs)
 

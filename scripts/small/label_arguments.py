@@ -40,7 +40,8 @@ def main(triggers: Path, examples: Path, output: Path, count: int = 14000) -> No
     """
     rng, nlp = Random(0), load(exclude=["event_trigger_detector", "event_resolver"])
     pipe: Any = nlp.get_pipe("hmp_argument_extractor")
-    built_in = [(name, pipe.ontology[name]) for name in read_ontology(FOLDER / "ontology.yml")]
+    known = pipe.ontology
+    built_in = [(name, known[name]) for name in read_ontology(FOLDER / "ontology.yml")]
     others = _index_types(examples)
     events: list[Event] = []
     for item in torch.load(triggers, weights_only=True):

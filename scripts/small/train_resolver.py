@@ -11,6 +11,7 @@ from spacy_eae.components.resolver.factory import FACTORY_NAME
 from spacy_eae.components.resolver.nn.network import ResolverNetwork
 from spacy_eae.encoder import small
 from spacy_eae.encoder.huggingface import import_encoder, import_tokenizer
+from spacy_eae.encoder.shim import get_shim
 from spacy_eae.loading.ready_made import load
 
 from ..resolver.corpora import Passage
@@ -30,7 +31,7 @@ def main(data: Path, output: Path) -> None:
     base: Any = load(exclude=["event_trigger_detector", "hmp_argument_extractor"])
     passages, negated = read_training_passages(data)
     short = [passage for passage in passages if len(passage.doc) < 200]
-    teacher = base.get_pipe(FACTORY_NAME).model.shims[0].network
+    teacher = get_shim(base.get_pipe(FACTORY_NAME).model).network
     copy_tagger(network, teacher, random.Random(0).sample(short, MATCHED_PASSAGES))
     train_resolver(network, passages, negated, EPOCHS, small.NAME).to_disk(output)
 

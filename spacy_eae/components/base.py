@@ -69,6 +69,16 @@ class Component(TrainablePipe):
             self.finish_update(sgd)
         return losses
 
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save it with its weights, even if those are ready-made and were never used."""
+        self._fill_if_bare()
+        super().to_disk(path, exclude=exclude)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Give it with its weights, as `to_disk` saves it."""
+        self._fill_if_bare()
+        return super().to_bytes(exclude=exclude)
+
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         """Load what `to_disk` wrote, in this release or an earlier one."""
         with self._upgrade_cfg():
@@ -87,6 +97,9 @@ class Component(TrainablePipe):
             # Also after a failure, of which a newer format is then the cause to name.
             with locate_errors(self.name):
                 self.cfg: Values = CFG_FORMAT.stamp(CFG_FORMAT.upgrade(self.cfg))
+
+    def _fill_if_bare(self) -> None:
+        """Load ready-made weights into the model, in a component that takes them on first use."""
 
     def _backpropagate(self, examples: list[Example], drop: float) -> float:
         """Add the examples' gradients to the model's, and return their loss."""

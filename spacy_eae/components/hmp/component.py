@@ -118,16 +118,6 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
             for i, doc_triggers in enumerate(triggers)
         ]
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save it with its weights, even if those are the small pipeline's and were never used."""
-        self._fill_if_bare()
-        super().to_disk(path, exclude=exclude)
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Give it with its weights, as `to_disk` saves it."""
-        self._fill_if_bare()
-        return super().to_bytes(exclude=exclude)
-
     def _fill_if_bare(self) -> None:
         """Take the small pipeline's weights, if nothing says that it is to be trained."""
         shim = get_shim(self.model)

@@ -1,7 +1,6 @@
 """The `event_resolver` component."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -56,9 +55,7 @@ class EventResolver(Component):
         nlp: Language | None = None,
     ) -> None:
         """Load the ready-made weights, unless it has weights. Its first use does that too."""
-        if (shim := get_shim(self.model)).network is None:
-            size = "small" if shim.settings.encoder == small.NAME else "base"
-            fill_component(self, FACTORY_NAME, size)
+        self._fill_if_bare()
 
     def predict(self, docs: Iterable[Doc]) -> list[list[StoredEvent] | None]:
         """Give each Doc's events with their fields, without changing it."""
@@ -88,18 +85,13 @@ class EventResolver(Component):
                 if stats is not None:
                     store_candidate_stats(doc, stats)
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save it with its weights, even if it was never used."""
-        self.initialize()
-        super().to_disk(path, exclude=exclude)
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Give it with its weights, even if it was never used."""
-        self.initialize()
-        return super().to_bytes(exclude=exclude)
-
     def finish_update(self, sgd: Optimizer) -> None:
         """Change nothing."""
+
+    def _fill_if_bare(self) -> None:
+        if (shim := get_shim(self.model)).network is None:
+            size = "small" if shim.settings.encoder == small.NAME else "base"
+            fill_component(self, FACTORY_NAME, size)
 
     def _backpropagate(self, examples: list[Example], drop: float) -> float:
         return 0.0

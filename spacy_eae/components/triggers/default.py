@@ -90,7 +90,8 @@ class DefaultDetector(SpanCategorizerDetector):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         """Load what `to_disk` wrote."""
-        super().from_disk(path, exclude=exclude)._reader = None
+        super().from_disk(path, exclude=exclude)
+        self._reader = None
         # Saving a trained one over an untrained one leaves that folder behind.
         if not self.labels and (folder := Path(path, READER_KEY)).exists():
             self._reader = self._make_reader().from_disk(folder, exclude=[*exclude, "vocab"])
@@ -105,7 +106,8 @@ class DefaultDetector(SpanCategorizerDetector):
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         """Load what `to_bytes` gave."""
-        super().from_bytes(bytes_data, exclude=exclude)._reader = None
+        super().from_bytes(bytes_data, exclude=exclude)
+        self._reader = None
         if saved := srsly.msgpack_loads(bytes_data).get(READER_KEY):
             self._reader = self._make_reader().from_bytes(saved, exclude=[*exclude, "vocab"])
         return self

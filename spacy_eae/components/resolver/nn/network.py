@@ -67,7 +67,8 @@ class ResolverNetwork(TunedNetwork):
         """Encode sentences, each of which lists the piece ids of its tokens.
 
         capitals: For each sentence, whether each token begins with a capital that says something.
-        RETURNS: (tokens, 2 * width), the states of a middle layer beside those of the last.
+        RETURNS: (tokens, 2 * width), the states of a middle layer beside those of the last, and
+            with `marks_capitals` one more column.
         """
         start, end = self.tokenizer.start_id, self.tokenizer.end_id
         sequences = [[start, *(piece for word in s for piece in word), end] for s in sentences]
