@@ -1,4 +1,6 @@
-"""The transformer's linear maps: plain or adapted in training, and merged or int8 in prediction."""
+"""The transformer's linear maps: plain or adapted in training, merged in prediction, and int8."""
+
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -22,6 +24,11 @@ class Linear(nn.Module):
         self.bias = nn.Parameter(torch.empty(width))
         self.down: Tensor | None = None
         self.up: Tensor | None = None
+        # The frozen map and its transpose in int8, while it trains in that format.
+        self.rounded: tuple[Int8Linear, Int8Linear] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"rounded": None}
 
     def add_adapter(self, rank: int) -> None:
         """Freeze the map, and add a trainable change to it that starts at zero."""
@@ -29,9 +36,25 @@ class Linear(nn.Module):
         self.down = nn.Parameter(torch.empty(rank, input_width).uniform_(-1, 1) / input_width**0.5)
         self.up = nn.Parameter(torch.zeros(width, rank))
 
+    def hold_frozen(self, number_format: str) -> None:
+        """Hold a frozen weight in the format that training multiplies it in."""
+        dtype = torch.bfloat16 if number_format == "bfloat16" else torch.float32
+        self.weight.data, self.bias.data = self.weight.to(dtype), self.bias.to(dtype)
+        if number_format != "int8":
+            self.rounded = None
+        elif self.rounded is None:
+            transposed = self.weight.T.clone(memory_format=torch.contiguous_format)
+            self.rounded = (
+                Int8Linear(self.weight.clone(), self.bias),
+                Int8Linear(transposed, transposed.new_zeros(len(transposed))),
+            )
+
     def forward(self, rows: Tensor) -> Tensor:
         """Map (rows, input width) to (rows, width)."""
-        output = F.linear(rows, self.weight, self.bias)
+        if self.rounded and self.training:
+            output = _MapInInt8.apply(rows, *self.rounded)
+        else:
+            output = F.linear(rows, self.weight, self.bias)
         if self.down is None or self.up is None:
             return output
         return output.addmm(F.linear(rows, self.down), self.up.T, alpha=ADAPTER_SCALE)
@@ -88,6 +111,19 @@ class Int8Linear(nn.Module):
             rounded, 1.0, 0, self.weight, self.steps, self.zero_points, None,
             1.0, 0, torch.float32, "none", [], "",
         )  # fmt: skip
+
+
+class _MapInInt8(torch.autograd.Function):
+    """This is a frozen map with both passes in int8. Its gradient ignores the rounding."""
+
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, forwards: Int8Linear, backwards: Int8Linear) -> Tensor:
+        ctx.backwards = backwards
+        return forwards(rows)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return ctx.backwards(gradients[0]), None, None
 
 
 def merge_linear(module: Linear | JoinedLinear, number_format: str) -> nn.Module:

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from ..errors import EAEError
 from ..migrations import Values
 from .linear import JoinedLinear, Linear, merge_linear
-from .precision import choose_prediction_format, uses_bfloat16
+from .precision import choose_prediction_format, choose_training_format, uses_bfloat16
 from .tokenizer import PieceTokenizer
 from .transformer import Transformer, TransformerConfig
 
@@ -83,11 +83,10 @@ class TunedNetwork(Network):
     def start_training_pass(self, dropout: float) -> None:
         """Set the dropout rate, and hold frozen matrices in the format that they are used in."""
         self.set_dropout(dropout)
-        dtype = torch.bfloat16 if uses_bfloat16(self.precision, self.device) else torch.float32
+        number_format = choose_training_format(self.precision, self.device)
         for module in self.modules():
             if isinstance(module, Linear) and not module.weight.requires_grad:
-                module.weight.data = module.weight.to(dtype)
-                module.bias.data = module.bias.to(dtype)
+                module.hold_frozen(number_format)
 
     def set_dropout(self, rate: float) -> None:
         """Set the rate of every dropout layer."""

@@ -8,7 +8,7 @@ Precision = Literal["auto", "int8", "bfloat16", "float32"]
 
 
 def uses_bfloat16(precision: str, device: torch.device) -> bool:
-    """Tell whether to train in bfloat16. int8 only predicts, so it trains as "auto" does."""
+    """Tell whether to train in bfloat16. Where the hardware has it, it goes before int8."""
     if precision not in ("auto", "int8"):
         return precision == "bfloat16"
     if device.type == "cuda":
@@ -24,3 +24,10 @@ def choose_prediction_format(precision: str, device: torch.device) -> str:
     if wants_int8 and units.get("avx2"):
         return "int8"
     return "bfloat16" if uses_bfloat16(precision, device) else "float32"
+
+
+def choose_training_format(precision: str, device: torch.device) -> str:
+    """Choose the format of frozen matrices in training: bfloat16, or else that of prediction."""
+    if uses_bfloat16(precision, device):
+        return "bfloat16"
+    return choose_prediction_format(precision, device)

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 import torch
 from support import HMP, RECORDS, answers, examples, gold_docs, inputs, train, untrained
@@ -87,3 +89,21 @@ def test_the_number_format_follows_the_cpu(monkeypatch, units, formats):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(units, True))
     wanted = ("auto", "int8", "bfloat16", "float32")
     assert [precision.choose_prediction_format(one, CPU) for one in wanted] == formats.split()
+    training = formats.replace("int8", "bfloat16") if "avx512_bf16" in units else formats
+    assert [precision.choose_training_format(one, CPU) for one in wanted] == training.split()
+
+
+@needs_int8
+def test_training_in_int8_gives_nearly_the_exact_gradient_and_can_be_pickled(encoder, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
+    nlp = untrained(encoder, {"adapter_rank": 4})
+    train(nlp, 2, rate=0.02)
+    pipe, gradients = nlp.get_pipe(HMP), []
+    for pipe.network.precision in ("float32", "int8"):
+        pipe.network.zero_grad()
+        pipe.update(examples(nlp))
+        weights = [weight for weight in pipe.network.parameters() if weight.grad is not None]
+        gradients.append(torch.cat([weight.grad.flatten() for weight in weights]))
+    exact, rounded = gradients
+    assert 1e-5 < (exact - rounded).norm() / exact.norm() < 0.1
+    assert pickle.loads(pickle.dumps(nlp)).to_bytes() == nlp.to_bytes()
