@@ -12,7 +12,7 @@ from typing import Any
 import spacy
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from spacy_eae.cli.common import run_script
 from spacy_eae.corpora.records import to_record
@@ -23,13 +23,13 @@ from spacy_eae.events.ontology import (
     read_ontology,
     to_plain_words,
 )
-from spacy_eae.events.spans import find_covering_span
 from spacy_eae.events.stored import StoredEvent, get_stored_events, make_mention, store_events
 from spacy_eae.training.readers import make_passage_reader
 
 from . import sources
 from .phrases import trim_phrase, widen_head
 from .sources import Predicate
+from .span_events import SpanEvent, find_spans
 from .wording import Usage, choose_synonym, draw, name_kind
 
 # Each corpus's reader, its share of the examples, and how often a role is named by its filler.
@@ -129,7 +129,7 @@ def _word_types(
             arguments = [(role, present[role]) for role in roles if role in present]
             trigger = doc[predicate.start : predicate.end]
             event_type = EventType(slots, template, LONGEST_ARGUMENT)
-            yield _make_record(trigger, arguments, name, event_type, names)
+            yield make_record(SpanEvent(trigger, arguments), name, event_type, names)
 
 
 def _draw_kind(kinds: Counter[str | None], rng: Random) -> str | None:
@@ -147,44 +147,50 @@ def _draw_wikievents(
     unchanged, reworded = int(WIKIEVENTS_SHARE * count), int(REWORDED_WIKIEVENTS_SHARE * count)
     for i in range(unchanged + reworded):
         doc, event = events[i % len(events)]
-        name = event.trigger.label
-        event_type, names = types[name], {role: role for role in types[name].roles}
-        arguments = [(a.label, find_covering_span(doc, *a.offsets)) for a in event.arguments]
-        if i >= unchanged:
+        name, spans = event.trigger.label, find_spans(doc, event)
+        if i < unchanged:
+            yield make_record(spans, name, types[name])
+        else:
             if not doc.has_annotation("DEP"):
                 parser(doc)
-            arguments = [(role, widen_head(span)) for role, span in arguments]
-            filled = dict(arguments)
-            slots = Counter(role for role, _ in arguments) | Counter(dict.fromkeys(names, 1))
-            template = event_type.template if rng.random() < 0.5 else None
-            for role in names:
-                kind = name_kind(filled[role], rng) if role in filled else None
-                names[role] = kind if kind and rng.random() < 0.2 else choose_synonym(role, rng)
-            # With its own template and names, a type would be told to give heads and phrases alike.
-            if template and names == {role: role for role in names}:
-                template = None
-            event_type = EventType(dict(slots), template, LONGEST_ARGUMENT)
-            name = rng.choice([part for part in name.split(".")[1:] if part != "Unspecified"])
-        trigger = find_covering_span(doc, *event.trigger.offsets)
-        arguments = [(role, span) for role, span in arguments if role in names]
-        yield _make_record(trigger, arguments, name, event_type, names)
+            spans = widen_heads(spans)
+            yield make_record(spans, *reword_wikievents_type(name, types[name], spans, rng))
 
 
-def _make_record(
-    trigger: Span,
-    arguments: Sequence[tuple[str, Span]],
-    name: str,
-    event_type: EventType,
-    names: Mapping[str, str],
+def widen_heads(event: SpanEvent) -> SpanEvent:
+    """Give a parsed event of WikiEvents our convention for spans."""
+    return event._replace(arguments=[(role, widen_head(span)) for role, span in event.arguments])
+
+
+def reword_wikievents_type(
+    name: str, event_type: EventType, event: SpanEvent, rng: Random
+) -> tuple[str, EventType, dict[str, str]]:
+    """Give a type another name and prompt, and new names for its roles."""
+    names, filled = {role: role for role in event_type.roles}, dict(event.arguments)
+    slots = Counter(role for role, _ in event.arguments) | Counter(dict.fromkeys(names, 1))
+    template = event_type.template if rng.random() < 0.5 else None
+    for role in names:
+        kind = name_kind(filled[role], rng) if role in filled else None
+        names[role] = kind if kind and rng.random() < 0.2 else choose_synonym(role, rng)
+    # With its own template and names, a type would be told to give heads and phrases alike.
+    if template and names == {role: role for role in names}:
+        template = None
+    name = rng.choice([part for part in name.split(".")[1:] if part != "Unspecified"])
+    return name, EventType(dict(slots), template, LONGEST_ARGUMENT), names
+
+
+def make_record(
+    event: SpanEvent, name: str, event_type: EventType, names: Mapping[str, str] | None = None
 ) -> Record:
     """Make a record of one event, with its roles renamed, and its type as the record's `meta`."""
-    if len({to_plain_words(new) for new in names.values()}) < len(names):
-        names = {role: role for role in names}
+    trigger, arguments = event
+    if not names or len({to_plain_words(new) for new in names.values()}) < len(names):
+        names = {role: role for role in names or event_type.roles}
     template = event_type.template and PLACEHOLDER.sub(
         lambda match: f"{{{names[match[1]]}}}", event_type.template
     )
     roles = {names[role]: event_type.roles[role] for role in names}
-    mentions = [make_mention(span, names[role]) for role, span in arguments]
+    mentions = [make_mention(span, names[role]) for role, span in arguments if role in names]
     store_events(trigger.doc, [StoredEvent(make_mention(trigger, name), mentions)])
     record = to_record(trigger.doc)
     record.pop("sentences", None)

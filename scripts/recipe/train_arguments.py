@@ -1,6 +1,7 @@
 """Train HMP on examples that each have their own event type, which `spacy train` cannot do."""
 
 import time
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,21 +17,34 @@ from spacy_eae.events.inputs import copy_tokens
 from spacy_eae.loading.pipeline import use_gpu
 from spacy_eae.training.schedules import make_warmup_linear
 
-BATCH_SIZE = 16
-RATE = 6e-4
+MAX_PIECES = 256
 WARMUP_STEPS = 50
 STEPS_BETWEEN_SAVES = 200
 
 
-def main(start_from: Path, examples: Path, output: Path, gpu_id: int = -1) -> None:
-    """Go once through the examples of `make_argument_examples`."""
+def main(
+    start_from: Path,
+    examples: Path,
+    output: Path,
+    count: int | None = None,
+    rate: float = 6e-4,
+    batch_size: int = 16,
+    context: int | None = None,
+    gpu_id: int = -1,
+) -> None:
+    """Go once through the examples of `make_argument_examples` or `make_reach_examples`.
+
+    count: How many of them to take.
+    context: The most pieces on each side of a trigger, in place of the component's own.
+    """
     use_gpu(gpu_id)
     fix_random_seed(0)
     nlp = spacy.load(start_from)
     pipe: Any = nlp.get_pipe("hmp_argument_extractor")
     own_ontology = pipe.label_data
-    batches = list(minibatch(srsly.read_jsonl(examples), BATCH_SIZE))
-    rates: Any = make_warmup_linear(RATE, WARMUP_STEPS, len(batches))
+    pipe.context, pipe.max_pieces = context or pipe.context, MAX_PIECES
+    batches = list(minibatch(islice(srsly.read_jsonl(examples), count), batch_size))
+    rates: Any = make_warmup_linear(rate, WARMUP_STEPS, len(batches))
     optimizer, began = Adam(rates, L2=0.01, grad_clip=5.0), time.monotonic()
     losses: dict[str, float] = {}
     for step, records in enumerate(batches, 1):

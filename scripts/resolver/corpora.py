@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 import spacy
@@ -160,8 +161,16 @@ def read_gap(data: Path, split: str) -> Iterator[Passage]:
                 yield Passage("gap", doc, entities=[[anaphor, *same]], anaphors=[anaphor])
 
 
-def read_wikievents_clusters(data: Path, split: str) -> Iterator[Passage]:
-    """Yield articles with the clusters of their arguments."""
+class ClusteredEvent(NamedTuple):
+    """This event has, for each argument, a role and all its mentions: first the labelled one."""
+
+    type: str
+    trigger: tuple[int, int]
+    arguments: list[tuple[str, list[tuple[int, int]]]]
+
+
+def read_wikievents_articles(data: Path, split: str) -> Iterator[tuple[Doc, list[ClusteredEvent]]]:
+    """Yield articles with their events, whose arguments are clusters."""
     path = data / f"wikievents/clusters/{split}.json.gz"
     for article in json.loads(gzip.decompress(path.read_bytes())).values():
         # The text has a space around every mark, which would end a sentence at "U . S .".
@@ -169,14 +178,25 @@ def read_wikievents_clusters(data: Path, split: str) -> Iterator[Passage]:
         dropped = {gap.start() for gap in _NEEDLESS_SPACE.finditer(text)}
         moved = [0, *accumulate(i not in dropped for i in range(len(text)))]
         doc = ENGLISH("".join(c for i, c in enumerate(text) if i not in dropped))
-        clusters = {
-            tuple(sorted({_cover(doc, moved[at], moved[at + len(word)]) for word, at in cluster}))
-            for template in article["templates"]
-            for role, fillers in template.items()
-            if role != "incident_type" and not role.endswith("_Trig")
-            for cluster in fillers
-            if all(text.startswith(word, at) for word, at in cluster)
-        }
+        events = []
+        for template in article["templates"]:
+            name, (((trigger, start),),) = template.pop("incident_type"), template["Human_Trig"]
+            arguments = [
+                (role, [_cover(doc, moved[at], moved[at + len(word)]) for word, at in cluster])
+                for role, fillers in template.items()
+                if not role.endswith("_Trig")
+                for cluster in fillers
+                if all(text.startswith(word, at) for word, at in cluster)
+            ]
+            tokens = _cover(doc, moved[start], moved[start + len(trigger)])
+            events.append(ClusteredEvent(name, tokens, arguments))
+        yield doc, events
+
+
+def read_wikievents_clusters(data: Path, split: str) -> Iterator[Passage]:
+    """Yield articles with the clusters of their arguments."""
+    for doc, events in read_wikievents_articles(data, split):
+        clusters = {tuple(sorted(set(c))) for event in events for _, c in event.arguments}
         entities = [list(cluster) for cluster in sorted(clusters)]
         yield Passage("wikievents", doc, entities=entities, anaphors=sum(entities, []))
 
