@@ -12,19 +12,24 @@ from pathlib import Path
 
 import pytest
 import spacy
-from ot_support import needs_parser
+from ot_support import OT, PARSER, needs_parser
 from spacy.cli.debug_config import debug_config
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
+from spacy.tokens import DocBin
 from support import HMP, ROOT, python, save, snapshot
 
 import spacy_eae
 from scripts import convert_splits, get_data
 from spacy_eae.errors import EAEError
+from spacy_eae.events.inputs import make_input_doc
 
 OT_CONFIGS = sorted(ROOT.glob("configs/*_ot*.cfg"))
 TRIGGER_CONFIGS = sorted(ROOT.glob("configs/*_triggers.cfg"))
-HMP_CONFIGS = sorted(set(ROOT.glob("configs/*.cfg")) - {*OT_CONFIGS, *TRIGGER_CONFIGS})
+SHARED_CONFIG = ROOT / "configs/shared_transformer.cfg"
+HMP_CONFIGS = sorted(
+    set(ROOT.glob("configs/*.cfg")) - {*OT_CONFIGS, *TRIGGER_CONFIGS, SHARED_CONFIG}
+)
 COUNT_PARSES = """
 import atexit
 from spacy.pipeline import Tok2Vec
@@ -86,13 +91,16 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(run, encoder, 
 
 @needs_parser
 @pytest.mark.filterwarnings("ignore:.*without doc.spans")
-def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(run, tmp_path):
+def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(
+    run, encoder, tmp_path
+):
     for name in ("assets", "configs", "scripts"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "project.yml", tmp_path)
     # 60 steps are more than two epochs.
     (tmp_path / "count.py").write_text(COUNT_PARSES)
     flags = "--training.max_steps 60 --training.eval_frequency 60 --code count.py"
+    flags += f" --components.{OT}.model.tok2vec.tok2vec.name {encoder}"
     options = {"cwd": tmp_path, "env": os.environ | {"OT_TRAIN_FLAGS": flags}}
     output = python("-m", "spacy", "project", "run", "ot", **options)
     assert "KEPT_SHARE" in output and "Candidate recall: " in output
@@ -105,6 +113,28 @@ def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(r
     for key in ("arg_c_f", "rams_f", "candidate_recall"):
         assert meta["performance"][key] == stock[key] == pytest.approx(ours[key], abs=1e-9)
     assert ours["arg_c_f"] > 0.1
+
+
+@needs_parser
+def test_ner_and_ot_train_one_shared_transformer(encoder, tmp_path):
+    parser = spacy.load(PARSER, enable="ner")
+    docs = list(parser.pipe(spacy_eae.read(ROOT / "assets/sample/dev.jsonl", parser)))[:8]
+    DocBin(docs=docs).to_disk(corpus := tmp_path / "corpus.spacy")
+    overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.dropout": 0.0}
+    overrides |= {
+        "components.transformer.model.name": str(encoder),
+        f"components.{OT}.model.width": 32,
+    }
+    overrides |= {"training.max_steps": 80, "training.eval_frequency": 80}
+    rate = "training.optimizer.learn_rate"
+    overrides["components.ner.model.use_upper"] = True
+    overrides |= {f"{rate}.initial_rate": 0.004, f"{rate}.warmup_steps": 10}
+    train(SHARED_CONFIG, tmp_path, overrides=overrides)
+    nlp = spacy.load(tmp_path / "model-last")
+    assert nlp.get_pipe("transformer").listening_components == ["ner", OT]
+    assert min(nlp.meta["performance"][key] for key in ("ents_f", "arg_c_f")) > 0.5
+    doc = nlp(make_input_doc(docs[0], nlp))
+    assert doc.ents and doc._.events[0].arguments
 
 
 @needs_parser

@@ -14,8 +14,7 @@ from spacy.util import minibatch
 from tqdm import tqdm
 
 from spacy_eae.cli.common import run_script
-from spacy_eae.components.hmp.component import PIECES_PER_PASS
-from spacy_eae.components.hmp.windows import Window, batch_windows
+from spacy_eae.components.hmp.windows import PIECES_PER_PASS, Window, batch_windows
 from spacy_eae.events.ontology import EventType, read_ontology
 from spacy_eae.events.stored import Mention, make_mention
 from spacy_eae.loading.ready_made import FOLDER, load

@@ -20,6 +20,8 @@ from ..migrations import Format, Values
 from .settings import Settings
 
 Suggester = Callable[..., Ragged]
+# The attribute of a tok2vec layer whose vectors depend on where the triggers are.
+READS_TRIGGERS = "reads_triggers"
 
 CFG_FORMAT = Format(
     "The saved component",
@@ -124,14 +126,19 @@ class Component(TrainablePipe):
         )
 
 
-def load_source(pipeline: str | Path, factory: str) -> Any:
-    """Load the component that a `start_from` names by its pipeline, and none of the others."""
-    with locate_errors("start_from"):
+def load_source(pipeline: str | Path, factory: str, setting: str = "start_from") -> Any:
+    """Load the component that a setting names by its pipeline, and none of the others."""
+    with locate_errors(setting):
         blocks = read_components(str(pipeline))
         others = [name for name in blocks if blocks[name].get("factory") != factory]
         for _, pipe in load_pipeline(str(pipeline), exclude=others).components:
             return pipe
         raise EAEError(f"the pipeline '{pipeline}' has no {factory}")
+
+
+def reads_triggers(model: Model) -> bool:
+    """Tell whether a model has a layer whose vectors depend on a Doc's triggers."""
+    return any(READS_TRIGGERS in node.attrs for node in model.walk())
 
 
 def check_same_texts(example: Example) -> bool:

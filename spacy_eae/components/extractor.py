@@ -26,18 +26,25 @@ from ..events.ontology import (
 )
 from ..events.storage import EVENTS_KEY
 from ..events.stored import (
+    CandidateStats,
     Mention,
     Offsets,
     StoredEvent,
     get_stored_events,
     keep_attributes,
+    store_candidate_stats,
     store_events,
 )
 from ..events.triggers import get_stored_triggers, hold_triggers_by_offsets
 from .base import Component, check_same_texts
 from .settings import Settings
 
-Prediction = list[StoredEvent] | None
+
+class Prediction(NamedTuple):
+    """A Doc's prediction is its events, and any candidates that were looked at to find them."""
+
+    events: list[StoredEvent]
+    stats: CandidateStats | None = None
 
 
 class Reach(NamedTuple):
@@ -92,18 +99,22 @@ class ArgumentExtractor(Component):
         self.vocab.strings.add(label)
         return 1
 
-    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
+    def set_annotations(
+        self, docs: Iterable[Doc], predictions: Sequence[Prediction | None]
+    ) -> None:
         """Write what `predict` returned to `doc._.events`, in place of what was there.
 
         An event whose trigger stays keeps its factuality, time, date and group.
         """
         register_extensions()
-        for doc, events in zip(docs, predictions, strict=True):
-            if events is None:
+        for doc, found in zip(docs, predictions, strict=True):
+            if found is None:
                 doc.spans.pop(EVENTS_KEY, None)
-            else:
-                store_events(doc, keep_attributes(events, doc))
-            if events:
+                continue
+            store_events(doc, keep_attributes(found.events, doc))
+            if found.stats is not None:
+                store_candidate_stats(doc, found.stats)
+            if found.events:
                 hold_triggers_by_offsets(doc)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:

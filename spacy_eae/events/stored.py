@@ -114,7 +114,8 @@ class StoredEvent:
 class CandidateStats:
     """Candidate stats tell the scorer what a component that labels candidates looked at.
 
-    candidates: For each trigger, the offsets of the `trigger` and of its candidate `spans`.
+    candidates: For each trigger, the offsets of the `trigger` and of its candidate `spans`. Spans
+        that HMP proposes also have `scores`.
     off_path, kept: Over all pairs, the words off the path, and those of them that pruning kept.
     """
 

@@ -13,7 +13,7 @@ from thinc.api import Optimizer
 from ...encoder.shim import get_shim
 from ...errors import PipelineError, locate_errors, warn
 from ...events.ontology import GivenOntology, learn_ontology, list_roles, read_types_to_find
-from ...events.stored import Mention, StoredEvent
+from ...events.stored import CandidateStats, Mention, Offsets, StoredEvent
 from ...loading.ready_made import fill_component
 from ..base import load_source
 from ..extractor import ArgumentExtractor, Prediction, get_gold_events
@@ -26,9 +26,8 @@ from .nn.settings import HmpNetworkSettings, PrototypeSettings
 from .prompts import Prompt, build_prompt
 from .same_trigger import ArgumentSet, Choices, choose_distinct_arguments
 from .slots import SlotScores, count_out_of_reach
-from .windows import WindowCutter, batch_windows
+from .windows import PIECES_PER_PASS, WindowCutter, batch_windows
 
-PIECES_PER_PASS = 2048
 MAX_RUNNERS_UP = 7
 
 
@@ -93,10 +92,10 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
                 load_trained(self.model, roles, source.network, source.trained_roles)
         self._report_reach(get_examples())
 
-    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction | None]:
         """Find the arguments of each Doc's triggers, without changing the Docs.
 
-        RETURNS: For each Doc its events, or None if it has no `doc.spans["triggers"]`.
+        RETURNS: For each Doc a prediction, or None if it has no `doc.spans["triggers"]`.
         """
         cut = self.make_window_cutter(self.multi_event_inference)
         self._limit_threads_after_fork()
@@ -105,18 +104,25 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
         windows = [w for i, doc in enumerate(docs) for w in cut(i, doc, triggers[i] or ())]
         runners_up = MAX_RUNNERS_UP if self.distinct_events else 0
         found, calibration = defaultdict(list), self.cfg.get("calibration", {})
+        proposed = defaultdict(list)
         for batch in batch_windows(windows, PIECES_PER_PASS):
-            for doc_index, event, choices in self.model.predict(batch).choices(
-                runners_up, calibration
-            ):
+            scores = self.model.predict(batch)
+            for doc_index, event, choices in scores.choices(runners_up, calibration):
                 if kept := [span for span in choices if span.score >= self.threshold]:
                     found[doc_index, event].append(kept)
-        return [
-            None
-            if doc_triggers is None
-            else _assemble_events(doc_triggers, [found[i, j] for j in range(len(doc_triggers))])
-            for i, doc_triggers in enumerate(triggers)
-        ]
+            for doc_index, event, spans in (
+                scores.proposals(self.proposals) if self.proposals else ()
+            ):
+                proposed[doc_index, event] += spans
+
+        def assemble(i: int, own: Sequence[Mention]) -> Prediction:
+            events = _assemble_events(own, [found[i, j] for j in range(len(own))])
+            if not self.proposals:
+                return Prediction(events)
+            rows = [_pool_proposals(trigger, proposed[i, j]) for j, trigger in enumerate(own)]
+            return Prediction(events, CandidateStats(rows))
+
+        return [None if own is None else assemble(i, own) for i, own in enumerate(triggers)]
 
     def _fill_if_bare(self) -> None:
         """Take the small pipeline's weights, if nothing says that it is to be trained."""
@@ -211,6 +217,15 @@ def _assemble_events(
         StoredEvent(trigger, _merge_repeats(choose_distinct_arguments(choices, taken[trigger.key])))
         for trigger, choices in zip(triggers, slots, strict=True)
     ]
+
+
+def _pool_proposals(trigger: Mention, spans: Iterable[Mention]) -> dict[str, Any]:
+    """List an event's proposed spans without their roles, each with the chance that it has any."""
+    missed: dict[Offsets, float] = defaultdict(lambda: 1.0)
+    for span in spans:
+        missed[span.offsets] *= 1 - (span.score or 0)
+    scores = [1 - chance for chance in missed.values()]
+    return {"trigger": list(trigger.offsets), "spans": list(map(list, missed)), "scores": scores}
 
 
 def _merge_repeats(arguments: Iterable[Mention]) -> list[Mention]:

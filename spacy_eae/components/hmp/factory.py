@@ -23,6 +23,7 @@ class HmpSettings(Settings):
     max_pieces: The longest window.
     multi_event_training, multi_event_inference: Whether nearby events share a window.
     distinct_events: Whether an event that would repeat another takes a runner-up span.
+    proposals: How many spans each slot proposes to a later `ot_pruned_eae`.
     """
 
     threshold: float = bounded(0.3, at_least=0, at_most=1)
@@ -31,6 +32,7 @@ class HmpSettings(Settings):
     multi_event_training: bool = False
     multi_event_inference: bool = False
     distinct_events: bool = True
+    proposals: int = bounded(0, at_least=0, at_most=100)
 
     def check_settings(self) -> None:
         super().check_settings()

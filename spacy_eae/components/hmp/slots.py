@@ -11,7 +11,7 @@ from ...events.stored import Mention, StoredEvent
 from .nn.batch import Output
 from .nn.objective import Loss, compute_loss
 from .nn.prototypes import NO_CLASS, Prototypes
-from .nn.spans import RoleGold, decode_several
+from .nn.spans import RoleGold, decode_several, rank_spans
 from .windows import Row, Window
 
 
@@ -40,11 +40,6 @@ class SlotScores:
         """
         start, end, _ = self.output
         slots = list(self.slots())
-        words = pad_sequence([torch.tensor(w.pieces) for w in self.windows], batch_first=True)
-        room = pad_sequence([torch.tensor(w.room) for w in self.windows], batch_first=True)
-        owners = [index for index, _, _ in slots]
-        longest = torch.tensor([[row.prompt.max_span] for _, row, _ in slots])
-        words, max_span = words[owners].to(start.device), room[owners].minimum(longest)
         counts = [1 + min(row.same_trigger_rank, runners_up) for _, row, _ in slots]
         offsets, word_costs = (
             start.new_tensor(
@@ -53,13 +48,33 @@ class SlotScores:
             for key in ("offset", "word_cost")
         )
         *ends, scores = decode_several(
-            start, end, words, max_span.to(start.device), max(counts), word_costs[..., None]
+            start, end, *self._tabulate_words(), max(counts), word_costs[..., None]
         )
         scores = torch.where(
             (scores < 0) | (offsets == 0), scores, (scores.logit() + offsets).sigmoid()
         )
-        columns = (column.tolist() for column in (*ends, scores))
-        for (index, row, role), count, *runs in zip(slots, counts, *columns, strict=True):
+        return self._name_spans([*ends, scores], counts)
+
+    def proposals(self, count: int) -> Iterator[tuple[int, int, list[Mention]]]:
+        """Yield as `choices` does, but spans that may overlap, scored by their probabilities."""
+        start, end, _ = self.output
+        *ends, scores = rank_spans(start, end, *self._tabulate_words(), count)
+        return self._name_spans([*ends, scores.masked_fill(scores == 0, -1)], [count] * len(start))
+
+    def _tabulate_words(self) -> tuple[torch.Tensor, torch.Tensor]:
+        """Give each slot's `words` and `max_span`, as decoding takes them."""
+        slots, device = list(self.slots()), self.output.start.device
+        words = pad_sequence([torch.tensor(w.pieces) for w in self.windows], batch_first=True)
+        room = pad_sequence([torch.tensor(w.room) for w in self.windows], batch_first=True)
+        owners = [index for index, _, _ in slots]
+        longest = torch.tensor([[row.prompt.max_span] for _, row, _ in slots])
+        return words[owners].to(device), room[owners].minimum(longest).to(device)
+
+    def _name_spans(
+        self, decoded: Sequence[torch.Tensor], counts: Sequence[int]
+    ) -> Iterator[tuple[int, int, list[Mention]]]:
+        columns = (column.tolist() for column in decoded)
+        for (index, row, role), count, *runs in zip(self.slots(), counts, *columns, strict=True):
             window = self.windows[index]
             spans = [
                 Mention(window.chars[first][0], window.chars[last][1], role, score)

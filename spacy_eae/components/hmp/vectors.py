@@ -9,9 +9,9 @@ from spacy.tokens import Doc
 from torch.nn import functional as F
 
 from ...events.stored import StoredEvent
-from .component import PIECES_PER_PASS, HmpArgumentExtractor
+from .component import HmpArgumentExtractor
 from .slots import align_to_pieces
-from .windows import batch_windows
+from .windows import PIECES_PER_PASS, batch_windows
 
 
 class ArgumentVector(NamedTuple):

@@ -18,6 +18,7 @@ from .nn.batch import MARK_PAIRS, make_mark_id
 from .prompts import Prompt
 
 MAX_EVENTS = MARK_PAIRS
+PIECES_PER_PASS = 2048
 
 
 class Row(NamedTuple):

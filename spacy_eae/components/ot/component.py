@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy
 from spacy.language import Language
@@ -16,29 +17,24 @@ from spacy.vocab import Vocab
 from ...encoder.shim import get_shim
 from ...errors import warn
 from ...events.extensions import register_extensions
+from ...events.inputs import copy_tokens
 from ...events.ontology import list_roles
 from ...events.spans import find_covering_span
-from ...events.stored import CandidateStats, Mention, StoredEvent, store_candidate_stats
-from ...events.triggers import get_stored_triggers
-from ..base import Suggester
-from ..extractor import ArgumentExtractor, get_gold_events
+from ...events.stored import CandidateStats, Mention, StoredEvent
+from ...events.triggers import get_stored_triggers, store_triggers
+from ..base import Suggester, reads_triggers
+from ..extractor import ArgumentExtractor, Prediction, get_gold_events
 from .decoding import decode_roles
 from .factory import OtSettings
 from .inputs import CandidateBuilder, DocInput, make_doc_input
 from .model import Gradient, OtModel, PairPrediction, accumulate_gradients, build_network
 from .nn.network import PairNetwork, PairOutput
+from .suggesters import get_proposals, suggest_nothing, suggest_proposals
 from .targets import PairTarget, compute_pair_loss, sample_targets
 from .windows import Pair
 
 SAMPLE_DOCS = 10
 SCORED_PER_BATCH = 128
-
-
-class DocPrediction(NamedTuple):
-    """A Doc's prediction is its events, and what was looked at to find them."""
-
-    events: list[StoredEvent]
-    stats: CandidateStats
 
 
 class OtPrunedExtractor(ArgumentExtractor, OtSettings):
@@ -89,7 +85,7 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
         build_network(self.model, docs or [Doc(self.vocab, words=["word"])], classes)
         self._report_reach(get_examples())
 
-    def predict(self, docs: Iterable[Doc]) -> list[DocPrediction | None]:
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction | None]:
         """Find the arguments of each Doc's triggers, without changing the Docs.
 
         RETURNS: For each Doc a prediction, or None if it has no `doc.spans["triggers"]`.
@@ -102,18 +98,10 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
             DocInput(doc, doc, found) for doc, found in zip(docs, triggers, strict=True) if found
         ]
         results = iter(self._predict_inputs(build, inputs))
-        nothing = DocPrediction([], CandidateStats())
+        nothing = Prediction([], CandidateStats())
         return [
             None if found is None else next(results) if found else nothing for found in triggers
         ]
-
-    def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Any]) -> None:
-        """Write what `predict` returned to `doc._.events`, in place of what was there."""
-        docs = list(docs)
-        super().set_annotations(docs, [result and result.events for result in predictions])
-        for doc, result in zip(docs, predictions, strict=True):
-            if result is not None:
-                store_candidate_stats(doc, result.stats)
 
     def _backpropagate(self, examples: list[Example], drop: float) -> float:
         targets = self._sample_targets(examples)
@@ -123,7 +111,10 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
             loss, (d_logits, d_penalty) = self.get_loss([targets[pair] for pair in pairs], output)
             return loss / links, (d_logits / links, d_penalty / links)
 
-        docs = [example.predicted for example in examples]
+        docs = [
+            self._show_triggers(eg.predicted, [event.trigger for event in get_gold_events(eg)])
+            for eg in examples
+        ]
         if not any(map(len, docs)):
             return 0.0
         return accumulate_gradients(self.model, docs, [*targets], mean_loss, drop)
@@ -134,6 +125,9 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
 
     def _sample_targets(self, examples: Sequence[Example]) -> dict[Pair, PairTarget]:
         build = self.make_candidate_builder()
+        if self.suggester is suggest_proposals:
+            # Their scores say which spans are arguments, so only the roles are left to learn.
+            build = replace(build, suggester=suggest_nothing)
         gold = [get_gold_events(example) for example in examples]
         inputs = [
             make_doc_input(example, [event.trigger for event in events], self.candidates_key)
@@ -155,11 +149,11 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
 
     def _predict_inputs(
         self, build: CandidateBuilder, inputs: Sequence[DocInput]
-    ) -> list[DocPrediction]:
+    ) -> list[Prediction]:
         triggers = list(build(inputs))
         by_event = [[one.window.pair(s, self.margin) for s in one.candidates] for one in triggers]
         pairs = [pair for event_pairs in by_event for pair in event_pairs]
-        docs = [doc_input.encoded for doc_input in inputs]
+        docs = [self._show_triggers(encoded, given) for _, encoded, given in inputs]
         predictions = self.model.predict((docs, pairs)) if pairs else {}
         classes = {role: i for i, role in enumerate(list_roles(build.ontology), 1)}
         by_input = defaultdict(list)
@@ -170,15 +164,23 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
             for number, doc_input in enumerate(inputs)
         ]
 
+    def _show_triggers(self, doc: Doc, triggers: Sequence[Mention]) -> Doc:
+        """Give the Doc for the tok2vec layer: a copy with these triggers, if that reads any."""
+        if not reads_triggers(self.model):
+            return doc
+        store_triggers(copy := copy_tokens(doc), triggers)
+        return copy
+
     def _assemble(
         self,
         doc_input: DocInput,
         pairs_by_event: Sequence[tuple[int, list[Pair]]],
         predictions: Mapping[Pair, PairPrediction],
         classes: Mapping[str, int],
-    ) -> DocPrediction:
+    ) -> Prediction:
         doc, _, triggers = doc_input
         arguments: dict[int, list[Mention]] = defaultdict(list)
+        proposals = get_proposals(doc) if self.suggester is suggest_proposals else {}
         considered, off_path, kept = [], 0, 0
         for event, pairs in pairs_by_event:
             scored = [predictions[pair] for pair in pairs]
@@ -186,7 +188,10 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
             considered.append({"trigger": list(triggers[event].offsets), "spans": chars})
             off_path += sum(len(pair.window) - len(predictions[pair].path) for pair in pairs)
             kept += sum(len(prediction.kept) for prediction in scored)
-            for number, role, score in self.decode_links(scored, triggers[event].label, classes):
+            own = proposals.get(triggers[event].offsets)
+            chances = [own[pair.candidate] for pair in pairs] if own else None
+            links = self.decode_links(scored, triggers[event].label, classes, chances)
+            for number, role, score in links:
                 words = {"path": scored[number].path, "kept": scored[number].kept}
                 why = {name: [doc[i].idx for i in words[name].tolist()] for name in words}
                 start, end = chars[number]
@@ -194,12 +199,19 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
                     Mention(start, end, role, score, explanation=why if self.explain else None)
                 )
         events = [StoredEvent(trigger, arguments[i]) for i, trigger in enumerate(triggers)]
-        return DocPrediction(events, CandidateStats(considered, off_path, kept))
+        return Prediction(events, CandidateStats(considered, off_path, kept))
 
     def decode_links(
-        self, predictions: Sequence[PairPrediction], event_type: str, classes: Mapping[str, int]
+        self,
+        predictions: Sequence[PairPrediction],
+        event_type: str,
+        classes: Mapping[str, int],
+        chances: Sequence[float] | None = None,
     ) -> list[tuple[int, str, float]]:
-        """Choose one event's arguments, each as a candidate's number, a role and a score."""
+        """Choose one event's arguments, each as a candidate's number, a role and a score.
+
+        chances: How likely each candidate is to be an argument, if its suggester says so.
+        """
         if not predictions:
             return []
         counts = self.cfg["ontology"][event_type]["roles"]
@@ -209,6 +221,7 @@ class OtPrunedExtractor(ArgumentExtractor, OtSettings):
             room if self.decoding == "constrained" else None,
             self.threshold,
             self.extra_role_threshold,
+            chances,
         )
         names = list(classes)
         return [(link.candidate, names[link.role - 1], link.score) for link in links]

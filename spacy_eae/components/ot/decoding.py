@@ -1,7 +1,7 @@
 """From the class scores of an event's candidates to its arguments."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy
@@ -21,17 +21,24 @@ class Link(NamedTuple):
 
 
 def decode_roles(
-    logits: numpy.ndarray, room: Mapping[int, int] | None, threshold: float, extra_threshold: float
+    logits: numpy.ndarray,
+    room: Mapping[int, int] | None,
+    threshold: float,
+    extra_threshold: float,
+    chances: Sequence[float] | None = None,
 ) -> list[Link]:
     """Give each candidate a first role if one reaches `threshold`, and more if they reach both.
 
     logits: (candidates, classes).
     room: The most fillers of each class that the event type permits, or None for no constraint.
+    chances: How likely each candidate is to be an argument, which multiplies its scores.
     """
     roles = list(range(NO_ROLE + 1, logits.shape[1])) if room is None else list(room)
     if not roles:
         return []
     log_scores = log_softmax(logits[:, [NO_ROLE, *roles]].astype("float64"), axis=1)[:, 1:]
+    if chances is not None:
+        log_scores += numpy.log(numpy.maximum(chances, LEAST_SCORE))[:, None]
     counts = [len(logits) if room is None else room[role] for role in roles]
     gains = log_scores - numpy.log(max(threshold, LEAST_SCORE))
     chosen = _best_roles(gains) if room is None else _best_assignment(gains, counts)

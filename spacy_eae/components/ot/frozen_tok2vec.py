@@ -17,6 +17,8 @@ from torch import Tensor
 
 from ...encoder.precision import uses_bfloat16
 from ...errors import warn
+from ...events.triggers import get_stored_triggers
+from ..base import reads_triggers
 from ..factories import register_architecture
 from ..settings import Settings, bounded
 
@@ -95,7 +97,8 @@ def _init(model: Tok2Vec, X: list[Doc] | None = None, Y: Any = None) -> None:
 def _forward(model: Tok2Vec, docs: list[Doc], is_train: bool) -> tuple[list[Any], Callable]:
     cache: VectorCache = model.attrs["cache"]
     cache.is_open |= is_train
-    keys = [_key(doc) for doc in docs]
+    by_triggers = reads_triggers(model)
+    keys = [_key(doc, by_triggers) for doc in docs]
     found = {key: cache.vectors[key] for key in keys if key in cache.vectors}
     missing = {key: doc for key, doc in zip(keys, docs, strict=True) if key not in found}
     for node in model.walk():
@@ -143,5 +146,6 @@ def _join(parts: Sequence[Any]) -> Any:
     return torch.cat(list(parts)).float()
 
 
-def _key(doc: Doc) -> bytes:
-    return hashlib.blake2b(json.dumps([token.text_with_ws for token in doc]).encode()).digest()
+def _key(doc: Doc, by_triggers: bool) -> bytes:
+    triggers = [t.offsets for t in get_stored_triggers(doc) or ()] if by_triggers else []
+    return hashlib.blake2b(json.dumps([[t.text_with_ws for t in doc], triggers]).encode()).digest()

@@ -14,8 +14,15 @@ from ...events.dep_tree import get_heads, has_tree
 from ...events.inputs import copy_candidates, copy_parse, copy_tokens_and_triggers
 from ...events.ontology import Ontology, describe_unknown_type
 from ...events.spans import find_covering_span
-from ...events.stored import Mention, get_stored_events, store_events
+from ...events.stored import (
+    Mention,
+    get_candidate_stats,
+    get_stored_events,
+    store_candidate_stats,
+    store_events,
+)
 from ..base import Suggester
+from .suggesters import get_proposals, suggest_proposals
 from .windows import TokenRange, TreeCutter, TreeWindow
 
 
@@ -57,6 +64,8 @@ def make_doc_input(example: Example, triggers: Sequence[Mention], key: str | Non
         copy_candidates(predicted, doc, key)
         if (earlier := get_stored_events(predicted)) is not None:
             store_events(doc, earlier)
+        if (stats := get_candidate_stats(predicted)) is not None:
+            store_candidate_stats(doc, stats)
     copy_candidates(gold, doc, key)
     return DocInput(doc, predicted, triggers)
 
@@ -80,9 +89,13 @@ class CandidateBuilder:
                 rows = first_row + starts.searchsorted(doc.to_array("IDX"), side="right") - 1
                 cut = TreeCutter(doc, self._heads(doc), rows, self.context, self.sentences)
                 spans = self._candidates(doc)
+                proposals = get_proposals(doc) if self.suggester is suggest_proposals else None
                 for event, trigger in enumerate(triggers):
                     if (window := self._window(doc, trigger, cut)) is not None:
-                        yield TriggerCandidates(number, event, window, _within(spans, window))
+                        near = _within(spans, window)
+                        if proposals is not None:
+                            near = [s for s in near if s in proposals.get(trigger.offsets, ())]
+                        yield TriggerCandidates(number, event, window, near)
             first_row += len(encoded)
 
     def _heads(self, doc: Doc) -> numpy.ndarray:

@@ -11,8 +11,9 @@ from thinc.types import Ragged
 
 from ...errors import warn
 from ...events.spans import find_covering_span, read_char_spans
-from ...events.stored import get_stored_events
+from ...events.stored import Offsets, get_candidate_stats, get_stored_events
 from ..base import Suggester
+from .windows import TokenRange
 
 
 @registry.misc("spacy_eae.given_spans_suggester.v1")
@@ -31,6 +32,43 @@ def make_mention_suggester() -> Suggester:
 def make_argument_suggester() -> Suggester:
     """Suggest the arguments that an earlier component left in `doc._.events`."""
     return partial(_suggest, _earlier_arguments)
+
+
+@registry.misc("spacy_eae.proposal_suggester.v1")
+def make_proposal_suggester() -> Suggester:
+    """Suggest the spans that an earlier `hmp_argument_extractor` proposed for each trigger."""
+    return suggest_proposals
+
+
+def suggest_proposals(docs: Iterable[Doc], *, ops: Ops | None = None) -> Ragged:
+    """Suggest what was proposed for any trigger. `get_proposals` tells the triggers apart."""
+    return _suggest(_proposed_spans, docs, ops=ops)
+
+
+def suggest_nothing(docs: Iterable[Doc], *, ops: Ops | None = None) -> Ragged:
+    """Suggest no span, so that training sees the gold arguments alone."""
+    return _suggest(lambda doc: [], docs, ops=ops)
+
+
+def get_proposals(doc: Doc) -> dict[Offsets, dict[TokenRange, float]]:
+    """Return, by trigger, how likely each proposed span is to be one of its arguments."""
+    stats = get_candidate_stats(doc)
+    proposals: dict[Offsets, dict[TokenRange, float]] = {}
+    for row in stats.candidates if stats else ():
+        own = proposals.setdefault(tuple(row["trigger"]), {})
+        for offsets, score in zip(row["spans"], row.get("scores", ()), strict=False):
+            span = find_covering_span(doc, *offsets)
+            own[span.start, span.end] = max(score, own.get((span.start, span.end), 0.0))
+    return proposals
+
+
+def _proposed_spans(doc: Doc) -> list[Span]:
+    if not (spans := [span for own in get_proposals(doc).values() for span in own]):
+        warn(
+            "A Doc without proposed spans has no candidates, so its events get no arguments. Put "
+            "an hmp_argument_extractor first, with its `proposals` above 0."
+        )
+    return [doc[start:end] for start, end in spans]
 
 
 def _suggest(

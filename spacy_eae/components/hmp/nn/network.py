@@ -102,9 +102,7 @@ class HmpNetwork(TunedNetwork):
 
     def embed(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
         """Give the states that enter the first layer."""
-        words = self.transformer.words(ids.clamp(min=0))
-        marks = self.marks.flatten(0, 1)[(-1 - ids).clamp(min=0)]
-        return self.transformer.embed(torch.where((ids < 0)[:, None], marks, words), lengths)
+        return embed_marked(self.transformer, self.marks, ids, lengths)
 
     def decode_text(self, text: Tensor, lengths: Sequence[int]) -> Tensor:
         """Run the upper layers on the encoded text, skipping cross-attention."""
@@ -135,3 +133,11 @@ class HmpNetwork(TunedNetwork):
         ]
         start, end = torch.cat(logits, dim=1)
         return Output(start, end, pad_sequence(list(windows), batch_first=True))
+
+
+def embed_marked(
+    transformer: Transformer, marks: Tensor, ids: Tensor, lengths: Sequence[int]
+) -> Tensor:
+    """Embed (pieces,) ids, of which those below zero stand for the (pairs, 2, width) marks."""
+    words, own = transformer.words(ids.clamp(min=0)), marks.flatten(0, 1)[(-1 - ids).clamp(min=0)]
+    return transformer.embed(torch.where((ids < 0)[:, None], own, words), lengths)

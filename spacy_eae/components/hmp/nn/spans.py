@@ -89,16 +89,36 @@ def decode_spans(
     The score is the logistic of the run's mean logit less that of no span, so 0.5 is the point
     at which the paper's decoding changes its answer.
     """
+    runs = _score_runs(start, end, words, max_span)
+    longest = runs.shape[2]
+    index = (runs - word_cost * torch.arange(longest, device=runs.device)).flatten(1).argmax(1)
+    best, first = runs.flatten(1).gather(1, index[:, None])[:, 0], index // longest
+    return first, first + index % longest, torch.sigmoid((best - start[:, 0] - end[:, 0]) / 2)
+
+
+def rank_spans(
+    start: Tensor, end: Tensor, words: Tensor, max_span: Tensor, count: int
+) -> tuple[Tensor, ...]:
+    """Find each slot's best runs, which may overlap, with their probabilities among all and none.
+
+    The arguments and the results are those of `decode_spans`, but each result is (slots, count).
+    """
+    runs = _score_runs(start, end, words, max_span)
+    longest, none = runs.shape[2], start[:, :1] + end[:, :1]
+    probabilities = torch.cat([none, runs.flatten(1)], dim=1).softmax(1)[:, 1:]
+    best, index = probabilities.topk(min(count, probabilities.shape[1]))
+    return index // longest, index // longest + index % longest, best
+
+
+def _score_runs(start: Tensor, end: Tensor, words: Tensor, max_span: Tensor) -> Tensor:
+    """Sum the logits of each run's two ends, to (slots, first word, further words)."""
     padding = words[..., 0] == 0
     starts = start.gather(1, words[..., 0]).masked_fill(padding, -torch.inf)
     ends = end.gather(1, words[..., 1]).masked_fill(padding, -torch.inf)
     longest = min(int(max_span.max()), words.shape[1])
     runs = starts[..., None] + F.pad(ends, (0, longest - 1), value=-torch.inf).unfold(1, longest, 1)
     further = torch.arange(longest, device=runs.device)
-    runs = runs.masked_fill(further >= max_span[..., None], -torch.inf)
-    index = (runs - word_cost * further).flatten(1).argmax(1)
-    best, first = runs.flatten(1).gather(1, index[:, None])[:, 0], index // longest
-    return first, first + index % longest, torch.sigmoid((best - start[:, 0] - end[:, 0]) / 2)
+    return runs.masked_fill(further >= max_span[..., None], -torch.inf)
 
 
 def decode_several(
