@@ -51,19 +51,23 @@ workflows:
     - small_export
     - small_evaluate
   hmp_ablations: [data, convert, hmp_ablations_table]
+  hmp_backbone: [data, convert, hmp_backbone_table]
   hmp_prototypes: [data, convert, hmp_prototypes_table]
   hmp_moving_average: [data, convert, hmp_moving_average_table]
   hmp_few_shot: [data, convert, hmp_few_shot_table]
   ot_ablations: [data, convert, ot_ablations_table]
+  ot_transport: [data, convert, ot_transport_table]
   ot_distances: [data, convert, ot_distances_table]
   experiments:
     - data
     - convert
     - hmp_ablations_table
+    - hmp_backbone_table
     - hmp_prototypes_table
     - hmp_moving_average_table
     - hmp_few_shot_table
     - ot_ablations_table
+    - ot_transport_table
     - ot_distances_table
 
 commands:
@@ -328,6 +332,15 @@ commands:
         --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.train_flags}
     no_skip: true
 
+  - name: hmp_backbone_table
+    help: "HMP against its backbone, on all the data and on a tenth"
+    script:
+      - >-
+        python -m experiments hmp_backbone "${vars.config}" corpus/${vars.corpus}
+        "${vars.ontology}" training/experiments metrics/${vars.name}_hmp_backbone.md
+        --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.train_flags}
+    no_skip: true
+
   - name: hmp_prototypes_table
     help: "HMP with one to four prototypes a role"
     script:
@@ -361,6 +374,15 @@ commands:
       - >-
         python -m experiments ot_ablations "${vars.ot_config}" corpus/${vars.corpus}
         "${vars.ontology}" training/experiments metrics/${vars.name}_ot_ablations.md
+        --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.ot_train_flags}
+    no_skip: true
+
+  - name: ot_transport_table
+    help: "OT against the path alone"
+    script:
+      - >-
+        python -m experiments ot_transport "${vars.ot_config}" corpus/${vars.corpus}
+        "${vars.ontology}" training/experiments metrics/${vars.name}_ot_transport.md
         --seeds ${vars.seeds} --split ${vars.split} --gpu-id ${vars.gpu_id} ${env.ot_train_flags}
     no_skip: true
 

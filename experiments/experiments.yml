@@ -31,6 +31,13 @@ hmp_ablations:
         model.prototypes.ema_rate: 1.0
       paper: {rams: 53.1, wikievents: 63.9}
 
+hmp_backbone:
+  component: hmp_argument_extractor
+  shares: [0.1, 1.0]
+  variants:
+    Whole model: {}
+    Backbone alone: {settings: *backbone}
+
 hmp_prototypes:
   component: hmp_argument_extractor
   variants:
@@ -98,6 +105,17 @@ ot_ablations:
       paper: {rams: 73.6}
     BERT and BiLSTM only:
       settings: &no_tree {model.gcn_layers: 0, model.pruning.prune: false}
+
+ot_transport:
+  component: ot_pruned_eae
+  metric: rams
+  decoding: standard
+  variants:
+    Whole model:
+      paper: {rams: 75.2}
+    Path only (OT):
+      settings: *path_only
+      paper: {rams: 73.0}
 
 ot_distances:
   component: ot_pruned_eae

@@ -36,7 +36,9 @@ def project(encoder, tmp_path, monkeypatch):
     tiny = {f"{model}.encoder": str(encoder), f"{model}.precision": "float32"}
     tiny |= {f"{model}.prototypes.steps": 3, f"components.{HMP}.threshold": 0.0}
     spacy.util.load_config(ROOT / "configs/sample_cpu.cfg", tiny).to_disk("tiny.cfg")
-    variables = {"config": "tiny.cfg", "ot_config": str(ROOT / "configs/sample_ot.cfg")}
+    tiny = {"components.ot_pruned_eae.model.tok2vec.tok2vec.name": str(encoder)}
+    spacy.util.load_config(ROOT / "configs/sample_ot.cfg", tiny).to_disk("tiny_ot.cfg")
+    variables = {"config": "tiny.cfg", "ot_config": "tiny_ot.cfg"}
     variables |= {"ontology": str(ROOT / "assets/ontologies/sample.yml")}
 
     def project(name, *flags, **changed):

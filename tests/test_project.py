@@ -12,12 +12,13 @@ from pathlib import Path
 
 import pytest
 import spacy
-from ot_support import OT, PARSER, needs_parser
+from ot_support import OT, needs_parser
 from spacy.cli.debug_config import debug_config
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
-from spacy.tokens import DocBin
-from support import HMP, ROOT, python, save, snapshot
+from spacy.tokens import DocBin, Span
+from spacy.util import filter_spans
+from support import HMP, RECORDS, ROOT, answers, gold_docs, python, save, snapshot
 
 import spacy_eae
 from scripts import convert_splits, get_data
@@ -116,34 +117,50 @@ def test_the_ot_workflow_parses_once_logs_the_kept_share_and_agrees_with_spacy(
 
 
 @needs_parser
-def test_ner_and_ot_train_one_shared_transformer(encoder, tmp_path):
-    parser = spacy.load(PARSER, enable="ner")
-    docs = list(parser.pipe(spacy_eae.read(ROOT / "assets/sample/dev.jsonl", parser)))[:8]
+def test_ner_and_ot_train_one_shared_transformer(encoder, nlp, tmp_path):
+    for doc in (docs := gold_docs(nlp, RECORDS[:2])):
+        spans = [argument.span for event in doc._.events for argument in event.arguments]
+        doc.ents = filter_spans([Span(doc, span.start, span.end, "THING") for span in spans])
     DocBin(docs=docs).to_disk(corpus := tmp_path / "corpus.spacy")
     overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.dropout": 0.0}
     overrides |= {
         "components.transformer.model.name": str(encoder),
         f"components.{OT}.model.width": 32,
     }
-    overrides |= {"training.max_steps": 80, "training.eval_frequency": 80}
+    overrides |= {"training.max_steps": 100, "training.eval_frequency": 100}
     rate = "training.optimizer.learn_rate"
-    overrides["components.ner.model.use_upper"] = True
-    overrides |= {f"{rate}.initial_rate": 0.004, f"{rate}.warmup_steps": 10}
+    overrides |= {f"{rate}.initial_rate": 0.002, f"{rate}.warmup_steps": 10}
     train(SHARED_CONFIG, tmp_path, overrides=overrides)
     nlp = spacy.load(tmp_path / "model-last")
     assert nlp.get_pipe("transformer").listening_components == ["ner", OT]
     assert min(nlp.meta["performance"][key] for key in ("ents_f", "arg_c_f")) > 0.5
-    doc = nlp(make_input_doc(docs[0], nlp))
+    doc = nlp(make_input_doc(gold_docs(nlp)[0], nlp))
     assert doc.ents and doc._.events[0].arguments
 
 
 @needs_parser
+def test_the_config_for_proposals_trains_a_pipeline_that_needs_no_given_spans(saved, nlp, tmp_path):
+    spacy.load(saved, config={f"components.{HMP}.proposals": 3}).to_disk(tmp_path / "hmp")
+    DocBin(docs=gold_docs(nlp, RECORDS[:2])).to_disk(corpus := tmp_path / "corpus.spacy")
+    overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.dropout": 0.0}
+    overrides |= {"paths.hmp": str(tmp_path / "hmp"), f"components.{OT}.model.width": 32}
+    overrides |= {"training.max_steps": 80, "training.eval_frequency": 80}
+    train(ROOT / "configs/rams_ot_proposed.cfg", tmp_path, overrides=overrides)
+    trained = spacy.load(tmp_path / "model-last")
+    assert trained.meta["performance"]["candidate_recall"] == 1
+    gold = gold_docs(trained, RECORDS[:2])
+    assert answers(trained.pipe(make_input_doc(doc, trained) for doc in gold)) == answers(gold)
+
+
+@needs_parser
 @pytest.mark.parametrize("path", OT_CONFIGS, ids=lambda path: path.stem)
-def test_every_ot_config_builds_without_an_encoder_download(path):
-    debug_config(path, overrides={"paths.train": "train.spacy", "paths.dev": "dev.spacy"})
+def test_every_ot_config_builds_without_an_encoder_download(path, saved):
+    paths = {"paths.train": "train.spacy", "paths.dev": "dev.spacy", "paths.hmp": str(saved)}
+    debug_config(path, overrides=paths)
     config = spacy.util.load_config(path).interpolate()
     upstream = config["nlp"]["pipeline"][:-1]
-    assert config["corpora"]["train"]["annotate"] == upstream
+    # Training takes no proposals, so HMP need not read the corpus.
+    assert config["corpora"]["train"]["annotate"] == [name for name in upstream if name != HMP]
     assert config["training"]["frozen_components"] == upstream
 
 
