@@ -145,6 +145,16 @@ def test_a_corpus_with_clusters(name, nlp):
     assert record["clusters"] == [[[0, 8], [27, 30]]]
 
 
+def test_proposed_spans_and_a_pipeline_that_gives_them_roles():
+    folder = FIXTURES / "proposals_1"
+    nlp = spacy.load(folder / "pipeline")
+    stored = list(spacy_eae.read(folder / "proposed.spacy", nlp))
+    anew = nlp.pipe([make_input_doc(doc, nlp) for doc in stored])
+    expected = records(folder / "pipeline.jsonl", lambda x: pytest.approx(float(x), abs=1e-3))
+    for docs in (anew, nlp.get_pipe("ot_pruned_eae").pipe(stored)):
+        assert [spacy_eae.to_record(d)["events"] for d in docs] == [r["events"] for r in expected]
+
+
 def test_a_format_takes_only_the_steps_that_values_lack():
     form = Format(
         "The list", [lambda old: {"n": [*old["n"], 2]}, lambda old: {"n": [*old["n"], 3]}]
