@@ -38,14 +38,18 @@ workflows:
     - news_arguments
     - news_lexicon
     - news_reader
+    - news_examples
     - news_ontologies
+    - news_reach
     - news_resolver
     - news_export
     - news_evaluate
   small:
     - news_data
+    - news_examples
     - small_examples
     - small_extractor
+    - small_reach
     - small_detector
     - small_resolver
     - small_export
@@ -221,17 +225,36 @@ commands:
       - "spacy_eae/pretrained/ontology.yml"
     outputs: ["training/news_reader"]
 
-  - name: news_ontologies
-    help: "Train the extractor of news_arguments further, on many ontologies"
+  - name: news_examples
+    help: "Draw events of many ontologies, and others with arguments in other sentences"
     script:
       - >-
         python -m scripts.recipe.make_argument_examples "${vars.corpora}"
         corpus/wikievents/train.spacy assets/ontologies/wikievents.yml corpus/ontologies.jsonl
       - >-
+        python -m scripts.recipe.make_reach_examples "${vars.corpora}" corpus/wikievents/train.spacy
+        assets/ontologies/wikievents.yml corpus/ontologies.jsonl corpus/reach.jsonl
+    deps: ["corpus/wikievents", "assets/ontologies/wikievents.yml"]
+    outputs: ["corpus/ontologies.jsonl", "corpus/reach.jsonl"]
+
+  - name: news_ontologies
+    help: "Train the extractor of news_arguments further, on many ontologies"
+    script:
+      - >-
         python -m scripts.recipe.train_arguments training/news_arguments/model-best
         corpus/ontologies.jsonl training/news_ontologies --gpu-id ${vars.gpu_id}
-    deps: ["training/news_arguments/model-best"]
+    deps: ["training/news_arguments/model-best", "corpus/ontologies.jsonl"]
     outputs: ["training/news_ontologies"]
+
+  - name: news_reach
+    help: "Train that extractor further, on windows of varied width"
+    script:
+      - >-
+        python -m scripts.recipe.train_arguments training/news_ontologies corpus/reach.jsonl
+        training/news_reach --count 5600 --batch-size 8 --rate 3e-4 --context 96
+        --gpu-id ${vars.gpu_id}
+    deps: ["training/news_ontologies", "corpus/reach.jsonl"]
+    outputs: ["training/news_reach"]
 
   - name: news_resolver
     help: "Train event_resolver, on the corpora in vars.corpora"
@@ -244,7 +267,7 @@ commands:
     help: "Write the trained weights into spacy_eae/pretrained"
     script:
       - >-
-        python -m scripts.export_ready_made training/news_reader training/news_ontologies
+        python -m scripts.export_ready_made training/news_reader training/news_reach
         training/news_resolver spacy_eae/pretrained
     no_skip: true
 
@@ -287,6 +310,15 @@ commands:
     deps: ["training/small/soft.jsonl"]
     outputs: ["training/small/extractor"]
 
+  - name: small_reach
+    help: "Train the small extractor's adapters on windows of varied width"
+    script:
+      - >-
+        python -m scripts.recipe.train_arguments training/small/extractor corpus/reach.jsonl
+        training/small/reach --rate 7e-4 --context 96
+    deps: ["training/small/extractor", "corpus/reach.jsonl"]
+    outputs: ["training/small/reach"]
+
   - name: small_detector
     help: "Train the small detector on that encoder"
     script:
@@ -307,7 +339,7 @@ commands:
     help: "Write the small components' weights into spacy_eae/pretrained/small"
     script:
       - >-
-        python -m scripts.small.export training/small/detector training/small/extractor
+        python -m scripts.small.export training/small/detector training/small/reach
         training/small/resolver
     no_skip: true
 

@@ -23,13 +23,15 @@ from spacy_eae.events.ontology import read_ontology
 from spacy_eae.loading.ready_made import FOLDER
 from spacy_eae.loading.weights import fingerprint_encoder, name_layers
 
+from .recipe.train_arguments import MAX_PIECES
+
 ONTOLOGY_FILE = "ontology.yml"
 ARGUMENT_THRESHOLD = 0.2
 # Chosen on dev. The extractor is surer of WikiEvents' types than of new ones, and they want heads.
 WIKIEVENTS_CALIBRATION = {"offset": -1.2, "word_cost": 1.0}
 META = {
     "name": "eae_news",
-    "version": "0.3.0",
+    "version": "0.4.0",
     "license": "MIT; the model card gives the licences of its base encoder and its corpora",
     "description": "Events in English text, of everyday news or of your own types",
 }
@@ -50,7 +52,9 @@ def join_components(
     extractor.cfg["calibration"] = dict.fromkeys(extractor.labels, calibration)
     # It keeps the few types of WikiEvents' ontology that the detector lacks, for users' own rules.
     extractor.set_ontology(extractor.label_data | read_ontology(FOLDER / ONTOLOGY_FILE))
-    nlp.get_pipe_config("hmp_argument_extractor")["threshold"] = ARGUMENT_THRESHOLD
+    # The longest window of training, so that a user who raises `context` need set nothing else.
+    settings = {"threshold": ARGUMENT_THRESHOLD, "max_pieces": MAX_PIECES}
+    nlp.get_pipe_config("hmp_argument_extractor").update(settings)
     nlp.add_pipe("event_resolver", source=spacy.load(resolver))
     return nlp
 
