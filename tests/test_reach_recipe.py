@@ -1,11 +1,13 @@
 """The examples that teach the ready-made extractors arguments in other sentences."""
 
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 import spacy
 from ot_support import PARSER, needs_parser
 
+from scripts.recipe import wording
 from scripts.recipe.other_sentences import borrow_arguments, drop_repeated_mention, restate_argument
 from scripts.recipe.span_events import SpanEvent
 from scripts.resolver.corpora import ClusteredEvent
@@ -53,3 +55,19 @@ def test_an_event_borrows_only_from_one_that_it_does_not_contradict(parse, targe
     first = ClusteredEvent("Attack", (1, 2), [("Attacker", [(0, 1)]), ("Target", [(3, 4)])])
     second = ClusteredEvent("Attack", (6, 7), [("Target", target)] if target else [])
     assert [span.text for _, span in borrow_arguments(doc, second, [first, second])] == borrowed
+
+
+class Sense(str):
+    def name(self):
+        return str(self)
+
+    def lemmas(self):
+        return [SimpleNamespace(name=self.name, count=lambda: 9)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_nouns_kinds_do_not_depend_on_the_order_of_wordnets_paths(monkeypatch, order):
+    paths = [list(map(Sense, f"a b c {kind} noun".split())) for kind in ("agent", "organism")]
+    sense = SimpleNamespace(hypernym_paths=lambda: paths[::order])
+    monkeypatch.setitem(vars(wording), "wordnet", SimpleNamespace(synsets=lambda *_: [sense]))
+    assert wording._list_hypernyms.__wrapped__("noun") == ["agent"]

@@ -107,7 +107,7 @@ def _weigh_senses(lemma: str) -> Counter[Any]:
         weights[sense.synset()] += own[sense]
         derived = [other.synset() for other in sense.derivationally_related_forms()]
         derived = [synset for synset in derived if _is_event(synset.lemmas()[0])]
-        above = sense.synset().hypernyms() if _is_event(sense) else []
+        above = sorted(sense.synset().hypernyms()) if _is_event(sense) else []
         for share, synsets in [(0.7, derived), (0.4, above)]:
             for synset in synsets:
                 weights[synset] += share * own[sense] / len(synsets)

@@ -161,7 +161,8 @@ def _read_wordnet(lexicon: Lexicon) -> Corpus:
         if sense.pos() == "n" and sense.lexname() not in ("noun.act", "noun.event"):
             continue
         names = [name.lower().replace("_", " ") for name in sense.lemma_names()]
-        above = [name.replace("_", " ") for s in sense.hypernyms() for name in s.lemma_names()[:2]]
+        hypernyms = sorted(sense.hypernyms())  # NLTK's order changes with each process.
+        above = [name.replace("_", " ") for s in hypernyms for name in s.lemma_names()[:2]]
         for example in sense.examples()[:3]:
             words = re.findall(r"\w+|[^\w\s]", example)
             places = [

@@ -113,7 +113,8 @@ def name_kind(span: Span, rng: Random) -> str | None:
 def _list_hypernyms(noun: str) -> list[str]:
     """List the familiar words above a noun's first sense, but for the most abstract."""
     senses = wordnet.synsets(noun, "n")
-    above = senses[0].hypernym_paths()[0][3:-1] if senses else []
+    # NLTK lists the paths in an order that changes with each process.
+    above = min(senses[0].hypernym_paths())[3:-1] if senses else []
     lemmas = [sense.lemmas()[0] for sense in above if sense.name() != "whole.n.02"]
     return [lemma.name() for lemma in lemmas if lemma.count() > 2 and lemma.name().isalpha()][-3:]
 
