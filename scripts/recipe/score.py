@@ -28,7 +28,7 @@ from spacy_eae.events.stored import (
 )
 from spacy_eae.events.triggers import get_gold_triggers, get_stored_triggers
 from spacy_eae.loading.ready_made import load
-from spacy_eae.scoring.arguments import score_docs
+from spacy_eae.scoring.arguments import Tally, score_docs
 from spacy_eae.scoring.triggers import score_triggers
 
 from .sources import HELD_OUT_TYPES, read_news
@@ -86,6 +86,25 @@ def score_capitals(data: Path, split: str, size: str) -> Figures:
     )
 
 
+def score_reach(data: Path, split: str, size: str) -> Figures:
+    """Find the arguments of gold triggers in the usual window, and in one three times as wide."""
+    figures = {}
+    for corpus, path, ontology in [
+        ("wikievents", f"wikievents/{split}.jsonl", None),
+        ("rams", f"rams/{split}.jsonlines", "assets/ontologies/rams.yml"),
+    ]:
+        nlp = load(size=size, ontology=ontology, exclude=[DETECTOR, RESOLVER])
+        extractor: Any = nlp.get_pipe(EXTRACTOR)
+        gold = list(read_corpus(data / path, corpus, nlp))
+        for context in (extractor.context, 3 * extractor.context):
+            extractor.context = context
+            found = extractor.pipe(make_input_doc(doc, nlp, raw_text=False) for doc in gold)
+            scores = score_docs(zip(gold, found, strict=True))
+            figures[f"{corpus}, {context} pieces"] = _pick(scores, "arg_c_f")["arg_c_f"]
+            figures[f"{corpus}, {context} pieces, other sentences"] = _score_other_sentences(scores)
+    return figures
+
+
 def score_few_examples(data: Path, split: str, size: str) -> Figures:
     """Train on a few labelled sentences of PHEE's adverse events, and run on those and on news."""
     name, nlp = "Adverse_event", load(size=size, exclude=[EXTRACTOR, RESOLVER])
@@ -121,6 +140,7 @@ PARTS = {
     "rams": score_rams,
     "wikievents": score_wikievents,
     "capitals": score_capitals,
+    "reach": score_reach,
     "few": score_few_examples,
 }
 
@@ -208,6 +228,12 @@ def _score_extractor(nlp: Language, gold: Sequence[Doc], raw_text: bool) -> Figu
     found = extractor.pipe(make_input_doc(doc, nlp, raw_text) for doc in gold)
     scores = score_docs(zip(gold, found, strict=True))
     return _pick(scores, "arg_c_p", "arg_c_r", "arg_c_f", "arg_c_overlap_f")
+
+
+def _score_other_sentences(scores: Mapping[str, Any]) -> float:
+    rows = [row for distance, row in scores["arg_c_per_distance"].items() if int(distance)]
+    tally = Tally(*(sum(row[key] for row in rows) for key in ("gold", "predicted", "correct")))
+    return _pick(tally.scores(), "f")["f"]
 
 
 def _pick(scores: Mapping[str, Any], *keys: str) -> Figures:
