@@ -116,3 +116,14 @@ def test_the_shipped_weights_are_all_that_their_network_trains(name):
         for weight in node.param_names or get_shim(node).network.get_trained_weights()
     }
     assert set(safetensors.torch.load_file(path)) == needed
+
+
+@pytest.mark.parametrize("size", ["base", "small"])
+def test_an_argument_is_found_in_the_next_sentence_only_if_it_belongs_there(news, size):
+    nlp = news if size == "base" else spacy_eae.load(size=size)
+
+    def find(text, role):
+        return [span.text for span in nlp(text)._.events[0].spans(role)]
+
+    assert find("Police arrested three men on Friday. It happened in Leeds.", "Place") == ["Leeds"]
+    assert not find("Rebels shelled a market. Farmers used tractors to clear snow.", "Instrument")
