@@ -105,8 +105,9 @@ def restate_argument(event: SpanEvent, names: dict[str, str], rng: Random) -> Sp
     frame = rng.choice(frames).replace("PREP", removal.preposition or "")
     frame = frame.replace("ROLE", to_plain_words(names.get(role, role)))
     before, after = frame.split("X", 1)
-    sentence = [before.split(), removal.phrase, f"{after} {rng.choice(_ENDINGS)}".split()]
-    return event.rearrange([*_cut_out(doc[:end], removal), *sentence, doc[end:]])
+    ending = f"{after} {rng.choice(_ENDINGS)}".split()
+    rest = _cut_out(doc[:end], removal)
+    return event.rearrange([*rest, before.split(), removal.phrase, ending, doc[end:]])
 
 
 def drop_repeated_mention(

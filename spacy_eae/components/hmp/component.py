@@ -104,7 +104,7 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
         windows = [w for i, doc in enumerate(docs) for w in cut(i, doc, triggers[i] or ())]
         runners_up = MAX_RUNNERS_UP if self.distinct_events else 0
         found, calibration = defaultdict(list), self.cfg.get("calibration", {})
-        proposed = defaultdict(list)
+        proposed: dict[tuple[int, int], list[Mention]] = defaultdict(list)
         for batch in batch_windows(windows, PIECES_PER_PASS):
             scores = self.model.predict(batch)
             for doc_index, event, choices in scores.choices(runners_up, calibration):
