@@ -98,8 +98,7 @@ def score_reach(data: Path, split: str, size: str) -> Figures:
         gold = list(read_corpus(data / path, corpus, nlp))
         for context in (extractor.context, 3 * extractor.context):
             extractor.context = context
-            found = extractor.pipe(make_input_doc(doc, nlp, raw_text=False) for doc in gold)
-            scores = score_docs(zip(gold, found, strict=True))
+            scores = _score_arguments(nlp, gold, raw_text=False)
             figures[f"{corpus}, {context} pieces"] = _pick(scores, "arg_c_f")["arg_c_f"]
             figures[f"{corpus}, {context} pieces, other sentences"] = _score_other_sentences(scores)
     return figures
@@ -224,10 +223,14 @@ def _score_triggers(gold: Sequence[Doc], found: Sequence[list[Mention] | None]) 
 
 
 def _score_extractor(nlp: Language, gold: Sequence[Doc], raw_text: bool) -> Figures:
+    scores = _score_arguments(nlp, gold, raw_text)
+    return _pick(scores, "arg_c_p", "arg_c_r", "arg_c_f", "arg_c_overlap_f")
+
+
+def _score_arguments(nlp: Language, gold: Sequence[Doc], raw_text: bool) -> dict[str, Any]:
     extractor: Any = nlp.get_pipe(EXTRACTOR)
     found = extractor.pipe(make_input_doc(doc, nlp, raw_text) for doc in gold)
-    scores = score_docs(zip(gold, found, strict=True))
-    return _pick(scores, "arg_c_p", "arg_c_r", "arg_c_f", "arg_c_overlap_f")
+    return score_docs(zip(gold, found, strict=True))
 
 
 def _score_other_sentences(scores: Mapping[str, Any]) -> float:
