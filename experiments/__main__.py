@@ -1,5 +1,6 @@
 """python -m experiments NAME CONFIG CORPUS ONTOLOGY RUNS TABLE [flags of spacy train]"""
 
+import math
 from itertools import product
 from pathlib import Path
 from typing import Annotated
@@ -43,6 +44,10 @@ def main(
     def run_of(share: float, variant: str, seed: int) -> Run:
         overrides = flags | experiment.overrides(variant) | {"system.seed": seed}
         changed = load_config(config, overrides)
+        if share in experiment.step_shares:
+            training = changed["training"]
+            steps = math.ceil(experiment.step_shares[share] * training["max_steps"])
+            training["max_steps"] = training["eval_frequency"] = steps
         return Run(changed, experiment.component, share, corpus / f"{split}.spacy", folder)
 
     cells = list(product(experiment.shares, experiment.variants))

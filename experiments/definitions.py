@@ -21,7 +21,12 @@ class Variant(BaseModel):
 
 
 class Experiment(BaseModel):
-    """shares: Of the training examples. distances: In sentences, to score one by one."""
+    """An experiment compares variants of one component.
+
+    shares: Of the training examples.
+    step_shares: For some of those, the share of the config's steps that they train for.
+    distances: In sentences, to score one by one.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
@@ -31,6 +36,7 @@ class Experiment(BaseModel):
     metric: Literal["arg_c", "rams"] = "arg_c"
     decoding: Literal["standard", "constrained"] | None = None
     shares: list[float] = [1.0]
+    step_shares: dict[float, float] = {}
     distances: list[int] = []
 
     def overrides(self, variant: str) -> dict[str, Any]:

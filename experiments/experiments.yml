@@ -34,6 +34,8 @@ hmp_ablations:
 hmp_backbone:
   component: hmp_argument_extractor
   shares: [0.1, 1.0]
+  # A tenth of the examples is fitted long before all of them are.
+  step_shares: {0.1: 0.3}
   variants:
     Whole model: {}
     Backbone alone: {settings: *backbone}

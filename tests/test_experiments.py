@@ -109,6 +109,16 @@ def test_distances_reuse_the_ablations_runs(project):
     assert gold == json.loads(before.popitem()[1])["constrained"]["total"]["rams_gold"]
 
 
+def test_a_tenth_of_the_data_trains_for_fewer_steps(project):
+    project("hmp_backbone", "--training.max_steps", "10")
+    steps = {}
+    for folder, text in results().items():
+        training = spacy.util.load_config(folder / "config.cfg", interpolate=True)["training"]
+        rate = training["optimizer"]["learn_rate"]
+        steps[json.loads(text)["share"]] = training["max_steps"], rate["total_steps"]
+    assert steps == {0.1: (3, 3), 1.0: (10, 10)}
+
+
 def test_a_smaller_share_lies_within_a_larger(nlp, monkeypatch):
     monkeypatch.setattr(training, "_examples", {})
     small, large, other = (
