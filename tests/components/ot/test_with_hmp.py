@@ -3,6 +3,7 @@
 import numpy
 import pytest
 import spacy
+import torch
 from ot_support import OT, bare_examples, parsed_gold, questions, train_ot, untrained_ot
 from spacy.tokens import DocBin
 from support import HMP, RECORDS, answers
@@ -60,7 +61,7 @@ def test_a_candidates_chance_multiplies_its_scores():
     assert link == (1, 1, pytest.approx(0.4))
 
 
-def test_hmps_vectors_are_its_text_states_and_follow_the_trigger(saved):
+def test_hmps_vectors_are_its_middle_states_and_follow_the_trigger(saved):
     nlp, hmp = on_vectors_of(saved, precision="float32"), spacy.load(saved).get_pipe(HMP)
     train_ot(nlp, 1)
     layer, doc = nlp.get_pipe(OT).model.get_ref("tok2vec"), questions(nlp)[0]
@@ -68,9 +69,11 @@ def test_hmps_vectors_are_its_text_states_and_follow_the_trigger(saved):
     mention = Mention(trigger.start_char, trigger.end_char, trigger.label_)
     store_triggers(doc, [mention])
     (vectors,) = layer.predict([doc])
-    hmp.network.precision = "float32"
     (window,) = hmp.make_window_cutter(False)(0, doc, [mention])
-    (states,) = hmp.model.predict([window]).output.text
+    network, lengths = hmp.network.float().eval(), [len(window.ids)]
+    with torch.no_grad():
+        states = network.embed(torch.tensor(window.ids), lengths)
+        states = network.transformer(states, lengths, slice(2))  # Of three layers.
     expected = [states[slice(*word)].mean(0).numpy() for word in window.pieces]
     numpy.testing.assert_allclose(vectors, expected, atol=0.01)
     store_triggers(doc, [Mention(0, len(doc[0]), "Attack")])

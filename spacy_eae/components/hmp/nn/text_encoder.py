@@ -16,6 +16,10 @@ from ...settings import Settings, bounded
 from .batch import MARK_PAIRS
 from .network import HmpNetwork, embed_marked
 
+# HMP's upper layers keep little of a word but whether a span starts or ends there. Roles are told
+# apart best from a little above the middle.
+SHARE_OF_LAYERS = 0.6
+
 
 @dataclass
 class TextEncoderSettings(Settings):
@@ -40,8 +44,11 @@ class TextEncoder(TunedNetwork):
 
     @classmethod
     def copy_from(cls, settings: TextEncoderSettings, network: HmpNetwork) -> "TextEncoder":
-        """Copy a trained network's transformer, with its adapters merged in, and its marks."""
-        encoder = cls.build(settings, network.describe())
+        """Copy a trained network's lower layers, with their adapters merged in, and its marks."""
+        description = network.describe()
+        config = description["transformer"]
+        config["depth"] = round(SHARE_OF_LAYERS * config["depth"])
+        encoder = cls.build(settings, description)
         weights = network.state_dict()
         encoder.load_state_dict({name: weights[name] for name in encoder.state_dict()})
         encoder.to(network.device).requires_grad_(False)
