@@ -144,6 +144,7 @@ def test_the_config_for_proposals_trains_a_pipeline_that_needs_no_given_spans(sa
     DocBin(docs=gold_docs(nlp, RECORDS[:2])).to_disk(corpus := tmp_path / "corpus.spacy")
     overrides = {"paths.train": str(corpus), "paths.dev": str(corpus), "training.dropout": 0.0}
     overrides |= {"paths.hmp": str(tmp_path / "hmp"), f"components.{OT}.model.width": 32}
+    overrides |= {f"components.{OT}.model.tok2vec.tok2vec.source": str(saved)}
     overrides |= {"training.max_steps": 80, "training.eval_frequency": 80}
     train(ROOT / "configs/rams_ot_proposed.cfg", tmp_path, overrides=overrides)
     trained = spacy.load(tmp_path / "model-last")
