@@ -87,7 +87,7 @@ def test_the_workflow_trains_agrees_with_spacy_skips_and_packages(run, encoder, 
     (wheel,) = tmp_path.glob("packages/*/dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
         metadata = archive.read("en_eae_sample-0.1.0.dist-info/METADATA").decode()
-    assert "Requires-Dist: spacy-eae>=0.7.0\n" in metadata
+    assert "Requires-Dist: spacy-eae>=0.7.1\n" in metadata
 
 
 @needs_parser
