@@ -25,7 +25,7 @@ from spacy.tokens import Doc
 
 from ..encoder.unspaced_scripts import is_unspaced
 from ..errors import EAEError, locate_errors, validate
-from ..events.dates import read_date
+from ..events.dates import has_time_of_day, read_date
 from ..events.extensions import register_extensions
 from ..events.limits import check_nesting, check_trigger_count, check_triggers
 from ..events.spans import CharOffsetSpanGroup, find_covering_span, read_char_spans
@@ -196,7 +196,7 @@ def _take_date(record: dict[str, Any]) -> tuple[str | None, dict[str, Any]]:
         count_change(Change.UNREAD_DATE, f"{given!r:.60}", warning=advice)
         return None, record
     rest = {other: value for other, value in record.items() if other != key}
-    if isinstance(given, str) and ":" in given:
+    if isinstance(given, str | float) and has_time_of_day(given):
         # The time of day would be lost.
         rest[key] = given
     return date, rest

@@ -76,6 +76,7 @@ def test_a_phrase_holds_its_argument(nlp):
         (datetime.datetime(2012, 3, 6, 12), "2012-03-06"),
         ("March 2012", "2012-03"),
         (2012, "2012"),
+        (43528, "2019-03-04"),
         (float("nan"), None),
         ("", None),
     ],
@@ -86,7 +87,7 @@ def test_a_records_date_in_the_usual_spellings(nlp, given, date):
     assert spacy_eae.to_record(spacy_eae.from_record(nlp, record)) == record
 
 
-@pytest.mark.parametrize("given", ["03/04/2019", "yesterday", "4 March", {"year": 1}, 43528])
+@pytest.mark.parametrize("given", ["03/04/2019", "yesterday", "4 March", {"year": 1}, "Q3 2019"])
 def test_a_date_in_doubt_is_named_and_kept_in_meta(nlp, given):
     with pytest.warns(EAEWarning, match="field 'date': .*(ambiguous|not a date)"):
         doc = spacy_eae.from_record(nlp, {"text": "a", "date": given})

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from spacy.lang.en.lex_attrs import like_num
 
+from ...events.calendar_words import WEEKDAYS
 from ...events.stored import Mention, StoredEvent
-from .dates import WEEKDAYS
 from .reading import Text
 
 # A phrase that begins so brings in someone, and does not point back.

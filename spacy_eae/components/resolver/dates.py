@@ -1,177 +1,245 @@
-"""The date that a time expression gives, no more exact than its words are."""
+"""The date that a time expression gives, no more exact than its words are.
 
-import datetime
-import re
+An expression names a stretch of days, such as "last year", and picks among them by its month, day
+and weekday. Its date is what all the days that are left have in common.
+"""
+
+from datetime import date, timedelta
 from typing import Literal
 
-from dateutil.relativedelta import relativedelta, weekday
+from dateutil.relativedelta import relativedelta
 
-from ...events.dates import find_order, is_iso_date, parse_calendar_date, read_date
+from ...events.dates import YEARS_AHEAD, read_date
+from .expressions import Expression, parse_expression
 
 Direction = Literal["past", "future"] | None
-DAY, MONTH, YEAR = 10, 7, 4
+Days = list[date]
+ONE_DAY, ONE_WEEK = timedelta(days=1), timedelta(weeks=1)
+SATURDAY, SUNDAY = 5, 6
+# A date this near, on the wrong side of the text's, is more likely a slip than a year away.
+SLIP = timedelta(days=31)
 
-WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
-_WEEKDAY = re.compile(rf"\b(?:(last|next|this|past|coming) )?({'|'.join(WEEKDAYS)})\b")
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
-)
-_DAY = r"\d\d?(?:st|nd|rd|th)?\b(?!:| ?[ap]\.?m)"
-_CALENDAR = re.compile(
-    rf"\b(?:(last|next|this|past|coming) )?({_DAY} (?:of )?{_MONTH}|{_MONTH}(?: (?:the )?{_DAY})?)"
-)
-_YEAR = re.compile(r"(?<![\d:])\b(1\d\d\d|20\d\d)\b(?! ?(?:gmt|utc|hours|hrs|local|[a-z][sd]?t\b))")
-_NUMERIC = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4})\b")
-_NEAR_DAY = re.compile(
-    r"\b(?:today|tonight|this (?:morning|afternoon|evening)|(yesterday|last night)|(tomorrow))\b"
-)
-_NEAR_PERIOD = re.compile(r"\b(last|this|next) (week|month|year)(?:end)?\b")
-_AGO = re.compile(r"(?:just |only |exactly )?((?:\d{1,3}|[a-z]+) (day|week|month|year)s? ago)")
-# These tell of a stretch, a bound or a habit, name a feast, or count from another day.
-_NO_ONE_DATE = re.compile(
-    r"\b(?:since|until|till|before|after|by|between|from|through|within|to|and|or|every|each|that"
-    r"|black|bloody|good|easter|palm|ash|super"
-    r"|same|following|previous|prior|fiscal|financial|eve|bce?|anniversary|the (?:last|next|past)"
-    r"|(?:days?|weeks?|months?|years?) (?:later|earlier))\b|\d ?[-–—/] ?\d"
-)
 _STEPS = {"last": -1, "this": 0, "next": 1}
-_DIRECTIONS: dict[str, Direction] = {
-    **dict.fromkeys(["last", "past"], "past"),
-    **dict.fromkeys(["next", "coming"], "future"),
-}
+_DIRECTIONS: dict[str | None, Direction] = {"last": "past", "next": "future", "coming": "future"}
 
 
 def resolve_date(words: str, written: str | None, direction: Direction) -> str | None:
     """Give the date of a time expression, or None if it has none beyond doubt.
 
-    words: In lower case, with any "since" or "until" before them.
+    words: With any "since" or "until" before them.
     written: The date of the text, from which alone a relative time is counted.
     direction: On which side of that date the event lies, if that is known.
     """
-    words = " ".join(re.sub(r"[,()]|(?<=[a-z]{3})\.|(?<=[a-z]) ?- ?", " ", words).split())
+    if (time := parse_expression(words)) is None:
+        return None
     try:
-        return _resolve(words, written, direction)
+        # A text that is dated by its month must give one answer from either end of that.
+        todays = [None] if written is None else _find_ends(written)
+        found = {_find_shared(_list_days(time, today, direction)) for today in todays}
     except (ValueError, OverflowError):
         # No such day, or one outside the calendar's range.
         return None
+    return found.pop() if len(found) == 1 else None
 
 
-def _resolve(words: str, written: str | None, direction: Direction) -> str | None:
-    if _NO_ONE_DATE.search(_NUMERIC.sub("", words)):
-        return None
-    if len(_CALENDAR.findall(words)) > 1 or len(find_years(words)) > 1:
-        return None
-    if numeric := _NUMERIC.search(words):
-        return read_date(numeric[0], find_order(numeric[0]))
-    calendar, year = _CALENDAR.search(words), _YEAR.search(words)
-    if year:
-        return parse_calendar_date(f"{calendar[2]} {year[1]}") if calendar else year[1]
-    if written is None:
-        return None
-    today = datetime.date.fromisoformat(f"{written}-01-01"[:DAY])
-    period, day = _NEAR_PERIOD.search(words), _WEEKDAY.search(words)
-    if calendar:
-        if period and period[2] == "year":
-            return parse_calendar_date(calendar[2], year=today.year + _STEPS[period[1]])
-        found = _choose_year(calendar[2], calendar[1], written, direction)
-        if found and day and len(found) == DAY:
-            fits = WEEKDAYS[datetime.date.fromisoformat(found).weekday()] == day[2]
-            return found if fits else None
-        return found
-    if period and period[2] != "week":
-        step = relativedelta(months=_STEPS[period[1]] * (12 if period[2] == "year" else 1))
-        return _cut(today + step, YEAR if period[2] == "year" else MONTH, written)
-    if ago := _AGO.fullmatch(words):
-        return _count_back(ago[1], ago[2], today, written)
-    if len(written) < DAY:
-        return None
-    if near := _NEAR_DAY.search(words):
-        return str(today + relativedelta(days=bool(near[2]) - bool(near[1])))
-    if period:
-        monday = today + relativedelta(weeks=_STEPS[period[1]], days=-today.weekday())
-        if day:
-            return str(monday + relativedelta(weekday=WEEKDAYS.index(day[2])))
-        last = monday + relativedelta(days=6)
-        return _find_shared(monday, min(last, today) if direction == "past" else last)
-    return _choose_week(day[2], day[1], today, direction) if day else None
+def has_come(day: str, written: str) -> bool:
+    """Tell whether a date can have begun by the text's own day, which may follow the record's."""
+    return _find_ends(day)[0] - _find_ends(written)[-1] <= ONE_DAY
 
 
-def _choose_year(words: str, cue: str | None, written: str, direction: Direction) -> str | None:
-    """Give the nearest such day or month on the event's side of the text's date."""
-    if len(written) < MONTH:
-        return None
-    years = range(int(written[:YEAR]) - 1, int(written[:YEAR]) + 2)
-    dates = [parse_calendar_date(words, year=year) or "" for year in years]
-    # dateparser moves February 29 to a year that has it.
-    before, same, after = (
-        date if is_iso_date(date) and int(date[:YEAR]) == year else None
-        for date, year in zip(dates, years, strict=True)
-    )
-    if same is None or cue == "this":
-        return same
-    now, then = written[: len(same)], same[: len(written)]
-    direction = _DIRECTIONS.get(cue or "", direction)
-    if then == now and cue is None:
-        return same
-    if direction is None:
-        return None
-    if then != now and (then < now) == (direction == "past"):
-        return same
-    # A few days on the wrong side are more likely a slip than a year away.
-    return (
-        None
-        if cue is None and then[:MONTH] == now[:MONTH]
-        else before
-        if direction == "past"
-        else after
-    )
+def _list_days(time: Expression, today: date | None, direction: Direction) -> Days:
+    """List the days on which the event could lie. It is empty if the words do not tell."""
+    relative = time.near is not None or time.period or time.ago
+    if time.weekday is not None and time.month and time.day is None:
+        return []
+    if time.numeric or time.year or time.short_year is not None:
+        if time.cue and time.weekday is None:
+            return []
+        days = _narrow(_list_stated_days(time, today, direction), time)
+        if relative:
+            counted = set(_count_from(today, time, direction) if today else ())
+            # "The last week of 2019" is not last week.
+            return days if len(days) == 1 and days[0] in counted else []
+        return days
+    if today is None:
+        return []
+    if relative:
+        return _narrow(_count_from(today, time, direction), time)
+    direction = _DIRECTIONS.get(time.cue, direction)
+    if time.month:
+        return _narrow(_list_period(_choose_year(time, today, direction), "year"), time)
+    if time.day is not None:
+        month = [today + _sign(direction) * n * ONE_DAY for n in range(-1, 27)]
+        return _narrow(month, time) if direction and time.weekday is not None else []
+    return [] if time.weekday is None else _choose_weekday(time, today, direction)
 
 
-def _choose_week(
-    name: str, cue: str | None, today: datetime.date, direction: Direction
-) -> str | None:
-    """Give the nearest such weekday on the event's side. News calls today by its weekday too."""
-    direction = _DIRECTIONS.get(cue or "", direction)
-    if direction is None:
-        return None
-    sign = -1 if direction == "past" else 1
-    start = today + relativedelta(days=sign if cue in _DIRECTIONS else 0)
-    found = start + relativedelta(weekday=weekday(WEEKDAYS.index(name), sign))
-    # "Next Friday" on a Monday, and "will meet on Monday" on a Monday, have two readings.
-    this_week = found.isocalendar()[:2] == today.isocalendar()[:2]
-    if direction == "future" and (found == today or (cue == "next" and this_week)):
-        return None
-    return str(found)
+def _list_stated_days(time: Expression, today: date | None, direction: Direction) -> Days:
+    """List the days of a year or a date that is given in figures."""
+    if sum(part is not None for part in (time.numeric, time.year, time.short_year)) > 1:
+        return []
+    if numeric := time.numeric:
+        if not (numeric[:4].isdecimal() or numeric[-4:].isdecimal()):
+            numeric = f"{numeric[:-2]}{_add_century(int(numeric[-2:]), today, direction)}"
+        return [date.fromisoformat(read_date(numeric))]
+    if time.weekday is not None and not time.month:
+        return []
+    year = time.year or _add_century(time.short_year or 0, today, direction)
+    return _list_period(date(year, 1, 1), "year")
 
 
-def _count_back(words: str, unit: str, today: datetime.date, written: str) -> str | None:
-    from dateparser.date import DateDataParser
+def _add_century(digits: int, today: date | None, direction: Direction) -> int:
+    if today is None:
+        raise ValueError("the century is unknown")
+    latest = (today + ONE_DAY).year + (0 if direction == "past" else YEARS_AHEAD)
+    year = latest - (latest - digits) % 100
+    if direction == "future" and year < today.year:
+        raise ValueError("that year is over")
+    return year
 
-    base = datetime.datetime.combine(today, datetime.time())
-    parser = DateDataParser(["en"], settings={"RELATIVE_BASE": base, "PARSERS": ["relative-time"]})
-    if (found := parser.get_date_data(words)["date_obj"]) is None:
-        return None
+
+def _narrow(days: Days, time: Expression) -> Days:
+    """Keep the days that have the expression's month, day and weekday."""
+    if time.day is not None and not time.month and len(days) > 31:
+        return []
+    return [
+        day
+        for day in days
+        if time.month in (None, day.month)
+        and time.day in (None, day.day)
+        and time.weekday in (None, day.weekday())
+    ]
+
+
+def _count_from(today: date, time: Expression, direction: Direction) -> Days:
+    """List the days that "yesterday", "last week" or "ago" names."""
+    # "The last Friday of this month" and "the last week of March" are not counted from today.
+    if time.cue or (time.period and time.near is not None):
+        return []
+    if time.period and time.period[1].startswith("week") and time.month and time.day is None:
+        return []
+    if time.near is not None:
+        # A date or a weekday beside "today" tells the text's day, which may not be the record's.
+        slack = int(not time.ago and (time.day is not None or time.weekday is not None))
+        days = [today + (time.near + n) * ONE_DAY for n in range(-slack, slack + 1)]
+    elif time.period:
+        days = _list_near_period(*time.period, today, None if time.ago else direction)
+    else:
+        return _count_back(today, time)
+    if time.ago is None:
+        return days
+    if time.period and time.period[0] != "this":
+        return []
+    step = _make_step(*time.ago)
+    # No day is a month before 31 March.
+    return [day - step for day in days if day - step + step == day]
+
+
+def _count_back(today: date, time: Expression) -> Days:
+    count, unit = time.ago or (0, "day")
+    day = today - _make_step(count, unit)
     if unit != "week":
-        return _cut(found.date(), {"day": DAY, "month": MONTH, "year": YEAR}[unit], written)
-    slack = relativedelta(days=3)
-    return _find_shared(found.date() - slack, found.date() + slack) if len(written) == DAY else None
+        return _list_period(day, unit)
+    near = [day + n * ONE_DAY for n in range(-3, 4)]
+    # A weekday must be both the nearest, and of that week.
+    return near if time.weekday is None else [d for d in _list_period(day, unit) if d in near]
 
 
-def _cut(date: datetime.date, length: int, written: str) -> str | None:
-    return str(date)[:length] if length <= len(written) else None
+def _list_near_period(cue: str, unit: str, today: date, direction: Direction) -> Days:
+    if unit == "weekend":
+        return _choose_weekend(cue, today, direction)
+    days = _list_period(today + _make_step(_STEPS[cue], unit), unit)
+    if unit == "week" and today.weekday() == SUNDAY:
+        # To some, a week has just begun.
+        days += [day + ONE_WEEK for day in days]
+    if cue == "this" and unit == "week" and direction:
+        return [day for day in days if (day - today).days * _sign(direction) >= -1]
+    return days
 
 
-def _find_shared(first: datetime.date, last: datetime.date) -> str | None:
-    """Give the month that holds both days, or else the year."""
-    return next((str(first)[:n] for n in (MONTH, YEAR) if str(first)[:n] == str(last)[:n]), None)
+def _choose_weekend(cue: str, today: date, direction: Direction) -> Days:
+    saturday = today + (SATURDAY - today.weekday()) * ONE_DAY
+    is_weekend, direction = saturday <= today, _DIRECTIONS.get(cue, direction)
+    if cue == "next":
+        weeks = [1] if is_weekend else [0, 1]
+    elif cue == "last":
+        weeks = [-1]
+    elif is_weekend:
+        weeks = [0, 1] if direction == "future" else [0]
+    elif direction == "past":
+        # In the text's own zone, a Friday may be over.
+        weeks = [-1, 0] if saturday == today + ONE_DAY else [-1]
+    else:
+        weeks = [0] if direction else [-1, 0]
+    return [saturday + week * ONE_WEEK + n * ONE_DAY for week in weeks for n in (0, 1)]
 
 
-def find_years(words: str) -> set[str]:
-    """Give the years that some words in lower case name."""
-    return set(_YEAR.findall(words))
+def _choose_year(time: Expression, today: date, direction: Direction) -> date:
+    """Give the start of the year with the nearest such day or month on the event's side."""
+
+    def measure(year: int) -> timedelta:
+        first = date(year, time.month or 1, 1)
+        if time.day is not None:
+            return first + (time.day - 1) * ONE_DAY - today
+        return min((day - today for day in _list_period(first, "month")), key=abs)
+
+    year = min(range(today.year - 1, today.year + 2), key=lambda year: abs(measure(year)))
+    ahead, is_cued = measure(year), time.cue in _DIRECTIONS and time.weekday is None
+    if time.cue == "this" and time.weekday is None and year != today.year:
+        # "This January", in December, is the near one only if the tense says so.
+        if not direction:
+            raise ValueError("it could be of either year")
+        year = year if ahead.days * _sign(direction) > 0 else today.year
+    elif is_cued:
+        year += _sign(direction) * (ahead.days * _sign(direction) <= 0)
+    elif time.cue == "this" or abs(ahead) <= (ONE_DAY if time.day else timedelta(0)):
+        pass
+    elif not direction or (ahead.days * _sign(direction) < 0 and abs(ahead) <= SLIP):
+        raise ValueError("it could be of either year")
+    elif ahead.days * _sign(direction) < 0:
+        year += _sign(direction)
+    return date(year, 1, 1)
 
 
-def names_a_month(words: str) -> bool:
-    """Tell whether some words in lower case name a month, with no "last" or "next" before it."""
-    return bool((calendar := _CALENDAR.search(words)) and not calendar[1])
+def _choose_weekday(time: Expression, today: date, direction: Direction) -> Days:
+    """Give the nearest such weekday on the event's side. News calls today by its weekday too."""
+    if direction is None:
+        return []
+    is_cued = time.cue in _DIRECTIONS
+    (found,) = _narrow([today + _sign(direction) * (n + is_cued) * ONE_DAY for n in range(7)], time)
+    if direction == "past":
+        # Six days back is also tomorrow, which may be the text's own day. And yesterday is seldom
+        # called "last".
+        return [] if (today - found).days == (1 if is_cued else 6) else [found]
+    # "Next Friday" on a Monday, and "will meet on Monday" on a Monday, have two readings.
+    is_this_week = found in _list_period(today, "week")
+    return [] if found == today or (time.cue == "next" and is_this_week) else [found]
+
+
+def _list_period(day: date, unit: str) -> Days:
+    """List the days of the day, the week, the month or the year that holds a day."""
+    back = {"day": 0, "week": day.weekday(), "month": day.day - 1}
+    first = day.replace(month=1, day=1) if unit == "year" else day - back[unit] * ONE_DAY
+    return [first + n * ONE_DAY for n in range((first + _make_step(1, unit) - first).days)]
+
+
+def _make_step(count: int, unit: str) -> relativedelta:
+    return relativedelta(**{f"{unit}s": count})  # type: ignore[arg-type]
+
+
+def _sign(direction: Direction) -> int:
+    return -1 if direction == "past" else 1
+
+
+def _find_ends(iso: str) -> Days:
+    """Give the first and the last day of a year, a month or a day."""
+    first = date.fromisoformat(f"{iso}-01-01"[:10])
+    if len(iso) == 10:
+        return [first]
+    return [first, first + relativedelta(month=first.month if len(iso) == 7 else 12, day=31)]
+
+
+def _find_shared(days: Days) -> str | None:
+    """Give the day, the month or the year that holds all the days."""
+    first, last = (str(end(days, default="")) for end in (min, max))
+    return next((first[:n] for n in (10, 7, 4) if first and first[:n] == last[:n]), None)

@@ -3,28 +3,22 @@
 import re
 
 import torch
+from spacy.lang.en.stop_words import STOP_WORDS
 
+from ...events.calendar_words import MONTH_PATTERN, WEEKDAYS
 from ...events.spelling import to_plain_spelling
-from .dates import Direction, find_years, names_a_month, resolve_date
+from .anchors import is_counted_from_writing
+from .dates import Direction, has_come, resolve_date
+from .expressions import DAY, find_years
 from .reading import Place, Text
+from .time_bounds import is_name, widen_time
 
 LINK_THRESHOLD, SURE_TENSE = 0.3, 0.75
 WORDS_AFTER_WHO, WORDS_IN_NAME = 3, 5
-# They change what a time says, and so belong to it.
-_BOUNDS = {
-    "since",
-    "until",
-    "till",
-    "before",
-    "after",
-    "by",
-    "between",
-    "from",
-    "through",
-    "within",
-}
-_FEASTS = {"black", "bloody", "good", "easter", "palm", "ash", "super"}
 _JOINERS = {"on", "at", "of", "in", ",", "to", "and", "or", "-", "–", "until", "through"}
+_AT = re.compile(r"\bat(?: about| around| approximately| roughly)?$")
+# "On 5 Jan 19 people died", "in January 20 people", and "on March 5, 2000 people".
+_COUNT = re.compile(rf"(?:{DAY} (?:of )?|\bin ){MONTH_PATTERN} \d\d?$|{MONTH_PATTERN}.* , \d\d00$")
 _LENGTH = re.compile(r"\b(?:second|minute|hour|day|week|month|year|decade)s\b|^(?:an?|one|\d+) ")
 _POINT = re.compile(
     r"\b(?:ago|later|earlier|before|after|last|next|past|this|recent|coming|early)\b"
@@ -34,19 +28,17 @@ _POINT = re.compile(
 def find_times(text: Text, sentence: int) -> list[Place]:
     """Find a sentence's time expressions. Those of "9 a.m. on Monday" are one."""
     words, times = text.words[sentence], list[Place]()
-    for time, _ in text.find_runs(sentence, "time"):
-        if time.first and words[time.first - 1] in _FEASTS:
-            time = time._replace(first=time.first - 1)
-        if times and time.first - times[-1].last == 2 and words[time.first - 1] in _JOINERS:
+    for run, _ in text.find_runs(sentence, "time"):
+        time = widen_time(text, run)
+        if times and time.first <= times[-1].last + 1:
+            earlier = times.pop()
+            time = Place(sentence, min(time.first, earlier.first), max(time.last, earlier.last))
+        elif is_name(text, time) or _is_duration(words, time):
+            continue
+        elif times and time.first - times[-1].last == 2 and _is_joined(words, time):
             time = time._replace(first=times.pop().first)
         times.append(time)
-    return [
-        time._replace(first=time.first - 1)
-        if time.first and words[time.first - 1] in _BOUNDS
-        else time
-        for time in times
-        if not _is_duration(words, time)
-    ]
+    return times
 
 
 def link_time(text: Text, trigger: Place) -> Place | None:
@@ -68,18 +60,35 @@ def find_date(
     text: Text, trigger: Place, time: Place, factuality: str | None, written: str | None
 ) -> str | None:
     """Give an event's date. written: The record's."""
-    start, end = text.get_offsets(time)
-    words = text.doc.char_span(start, end)
-    assert words is not None
-    spelt = to_plain_spelling(words.text).lower()
-    if written and names_a_month(spelt) and "year" not in spelt:
-        # In a story of another year, "in March" is not counted from the day of writing.
-        before = text.words[time.sentence - 1] if time.sentence else []
-        earlier = " ".join([*before, *text.words[time.sentence][: time.first]])
-        written = None if find_years(earlier) - {written[:4]} else written
-    date = resolve_date(spelt, written, _find_direction(text, trigger, factuality))
-    has_not_come = date and written and date[: len(written)] > written[: len(date)]
-    return None if has_not_come and factuality == "actual" else date
+    # A time that came with the record may be a mere core too.
+    time = widen_time(text, time)
+    span = text.doc.char_span(*text.get_offsets(time))
+    assert span is not None
+    if is_name(text, time) or _ends_in_count(text, time):
+        return None
+    # It tells the clock of "at 1930" from a year.
+    before = " ".join(text.words[time.sentence][: time.first][-2:])
+    words = "".join(_AT.findall(before)) + " " + to_plain_spelling(span.text)
+    anchor = written if written and is_counted_from_writing(text, time, words, written) else None
+    date = resolve_date(words, anchor, _find_direction(text, trigger, factuality))
+    is_early = date and written and factuality == "actual" and not has_come(date, written)
+    return None if is_early else date
+
+
+def _is_joined(words: list[str], time: Place) -> bool:
+    """Tell whether a time goes on from the one before, and is not "two weeks after the fire"."""
+    is_aside = words[time.first - 1] == "," and {"after", "before"} & set(
+        words[time.first : time.last + 2]
+    )
+    return words[time.first - 1] in _JOINERS and not is_aside
+
+
+def _ends_in_count(text: Text, time: Place) -> bool:
+    """Tell whether a time's last number could count the noun after it."""
+    words = text.words[time.sentence]
+    own = " ".join(words[max(time.first - 1, 0) : time.last + 1])
+    after = "".join(words[time.last + 1 :][:1])
+    return after.isalpha() and after not in STOP_WORDS and bool(_COUNT.search(own))
 
 
 def _is_parted(words: list[str], trigger: Place, time: Place) -> bool:
@@ -120,4 +129,5 @@ def _is_duration(words: list[str], time: Place) -> bool:
     before, after = words[max(time.first - 1, 0)], " ".join(words[time.last + 1 :][:1])
     has_unit = re.search(r"\b(?:second|minute|hour|day|week|month|year|decade)s?\b", own)
     is_point = _POINT.search(f"{own} {after}") or before in ("in", "within", "after")
-    return bool(has_unit and _LENGTH.search(own) and not is_point and not find_years(own))
+    names_a_day = find_years(own) or set(words[time.first : time.last + 1]) & set(WEEKDAYS)
+    return bool(has_unit and _LENGTH.search(own) and not is_point and not names_a_day)

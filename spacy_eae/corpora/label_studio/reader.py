@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import EAEError, locate_errors, validate
-from ...events.dates import read_date
+from ...events.dates import YEARS_AHEAD, read_date
 from ...events.event import FACTUALITIES
 from ..brat.names import unescape_label
 from ..companion import read_companion
@@ -147,7 +147,8 @@ def _read_field(result: Result) -> dict[str, Any] | None:
     if name == "factuality" and {choice.lower() for choice in value.choices} <= set(FACTUALITIES):
         return {name: value.choices[0].lower()} if value.choices else {}
     if name == "date" and isinstance(value.text, list):
-        return {name: read_date(typed)} if (typed := " ".join(value.text).strip()) else {}
+        typed = " ".join(value.text).strip()
+        return {name: read_date(typed, years_ahead=YEARS_AHEAD)} if typed else {}
     if name == "group" and result.type == "number":
         return {} if value.number is None else {name: value.number}
     return None

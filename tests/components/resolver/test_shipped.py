@@ -88,6 +88,98 @@ def test_a_time_is_the_events_own(resolve, text, time, date):
     assert (event.time and event.time.text, event.date) == (time, date)
 
 
+@pytest.mark.parametrize(
+    "written, text, date",
+    [
+        ("2024-03-06", "Police [arrested] two men ten years ago today.", "2014-03-06"),
+        ("2024-03-06", "Police [arrested] two men 50 years ago this week.", "1974-03"),
+        ("2024-03-06", "Police [arrested] two men in March two years ago.", "2022-03"),
+        ("2024-03-06", "Police [arrested] two men two weeks ago on Friday.", "2024-02-23"),
+        ("2024-03-06", "Police [arrested] two men at 1930 on Monday.", "2024-03-04"),
+        ("2024-03-06", "Police [arrested] two men at around 2015 on Monday.", "2024-03-04"),
+        ("2024-03-06", "Police [arrested] two men in May '98.", "1998-05"),
+        ("2024-03-06", "Police [arrested] two men on 5 Jan 19.", "2019-01-05"),
+        ("2023-12-30", "The leaders will [meet] this January.", "2024-01"),
+        ("2024-04-01", "Police [arrested] two men this weekend.", "2024-03"),
+        ("2024-02-29T22:00:00Z", "Police [arrested] two men on March 1.", "2024-03-01"),
+        ("2023-12-31T22:00:00Z", "Police [arrested] two men on January 1.", "2024-01-01"),
+        ("2024-03-05T22:00:00Z", "Police [arrested] two men on March 6.", "2024-03-06"),
+        ("2024-03-06", "On 3 May 2019 he fled. On Sunday police [arrested] him.", None),
+        ("2024-03-06", "Police [arrested] two men on Monday the 19th.", "2024-02-19"),
+        ("2024-03-06", "June Carter was [arrested] in Leeds.", None),
+        ("2024-03-06", "Police [arrested] two men on Remembrance Sunday.", None),
+        ("2024-03-06", "Police [arrested] two men on February 29 last year.", None),
+        ("2019-03-14", "A year ago today, a bomb [killed] nine people in Korvale.", "2018-03-14"),
+        ("2019-03-14", "Police [arrested] a driver two weeks ago yesterday.", "2019-02-27"),
+        ("2019-03-14", "Police [arrested] a driver on 19-Nov-12.", "2012-11-19"),
+        ("2012-03-06", "Police [arrested] a driver on March 5, 2010 at 9 a.m.", "2010-03-05"),
+        ("2012-03-06", "Police [arrested] a driver at 10:30, March 5, 2010.", "2010-03-05"),
+    ],
+)
+def test_a_date_is_that_of_the_whole_expression(resolve, written, text, date):
+    assert resolve(text, written)[0].date == date
+
+
+@pytest.mark.parametrize(
+    "text, core",
+    [
+        ("He was [held] on Low Sunday.", "Sunday"),
+        ("He was [held] on the Friday before Christmas.", "Friday"),
+        ("He was [held] on the first Monday in March.", "Monday"),
+        ("They will [meet] a week on Friday.", "Friday"),
+        ("They will [meet] on Friday week.", "Friday"),
+        ("He was [held] on March 5 of that year.", "March 5"),
+        ("He was [held] more than two years ago.", "two years ago"),
+        ("He was [held] a hundred and two years ago.", "two years ago"),
+        ("He was [held] on 3 or 4 March.", "4 March"),
+        ("He was [held] as of Monday.", "Monday"),
+        ("He was [held] at 1930.", "1930"),
+        ("He was [held] in 1066 BC.", "1066"),
+        ("He was [held] at 2 a.m. last night.", "last night"),
+        ("He was [held], the Sunday Times said.", "Sunday"),
+        ("He was [held], USA Today said.", "Today"),
+        ("He was [held] at the March for Life.", "March"),
+        ("A friend of Theresa May was [held].", "May"),
+        ("In January 20 people were [held].", "January 20"),
+        ("On 5 Jan 11 people were [held].", "5 Jan 11"),
+        ("On March 5, 2000 people were [held].", "March 5, 2000"),
+        ('She said: "He is here. We [held] him today."', "today"),
+    ],
+)
+def test_the_words_around_a_time_can_leave_it_without_a_date(resolver, text, core):
+    assert resolve_core(resolver, text, core) is None
+
+
+@pytest.mark.parametrize(
+    "text, core, date",
+    [
+        ("He was [held] in Washington Monday.", "Monday", "2012-03-05"),
+        ("He was [held] on Monday after a chase.", "Monday", "2012-03-05"),
+        ("He was [held] for two weeks on Monday.", "Monday", "2012-03-05"),
+        ("He died in the Monday [attack].", "Monday", "2012-03-05"),
+        ("He was [held] on Nov. 19, '09.", "Nov. 19", "2009-11-19"),
+        ("He was [held] on Monday of last week.", "Monday", "2012-02-27"),
+        ("He was [held] ten years ago today.", "today", "2002-03-06"),
+        ("In June Russia [held] him.", "June", "2011-06"),
+        ("He lost the June [election].", "June", "2011-06"),
+        ('He said "no" and was [held] today.', "today", "2012-03-06"),
+        ("He fled on March 2. On Sunday he was [held].", "Sunday", "2012-03-04"),
+    ],
+)
+def test_the_words_around_a_time_complete_it_or_leave_it_alone(resolver, text, core, date):
+    assert resolve_core(resolver, text, core) == date
+
+
+def resolve_core(resolver, text, core):
+    """Give the date of an event whose time is given, as the tagger could mark it."""
+    record = spacy_eae.to_record(make(resolver, text))
+    record["events"][0] |= {
+        "time": {"text": core},
+        "factuality": "possible" if "will" in text else "actual",
+    }
+    return resolver(spacy_eae.from_record(resolver, record))._.events[0].date
+
+
 def test_a_relative_time_has_no_date_without_the_records(resolve):
     (event,) = resolve("The court [jailed] him on Friday.", None)
     assert (event.time.text, event.date) == ("Friday", None)
