@@ -71,4 +71,6 @@ def make_private_environment(home: Path) -> dict[str, str]:
         # Despite its name, this keeps Ray to loopback on Linux too.
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_USAGE_STATS_ENABLED": "0",
+        # At Ray's own 15, a worker gets a thirtieth of a core that another program uses.
+        "RAY_worker_niceness": "0",
     }

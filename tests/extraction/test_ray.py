@@ -91,6 +91,7 @@ def test_a_local_ray_equals_one_process_though_a_worker_is_killed(expected, save
                 listening = [c for c in child.net_connections() if c.status == "LISTEN"]
                 assert all(c.laddr.ip.endswith(("127.0.0.1", "::1")) for c in listening), child
         victim, _ = workers(process)
+        assert victim.nice() == psutil.Process().nice()
         victim.kill()
         assert written() < DOCUMENTS - 20
         assert process.wait(DEADLINE) == 0, Path("log").read_text()
