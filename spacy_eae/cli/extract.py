@@ -34,7 +34,7 @@ def extract(
         Path,
         typer.Argument(
             metavar="IN",
-            help="A text file, a folder of them, JSONL, CSV, TSV, Parquet, or - for stdin.",
+            help="A text file, a folder of them, JSONL, CSV, TSV, Excel, Parquet, or - for stdin.",
         ),
     ],
     output: Annotated[
@@ -54,6 +54,10 @@ def extract(
     ] = None,
     date_column: Annotated[
         str | None, typer.Option(help="Its column of the texts' dates, if it is not named date.")
+    ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(help="That of a sheet or a text, such as cp1250, if it is not told rightly."),
     ] = None,
     pipeline: Annotated[
         str, typer.Option(help="A pipeline's folder or package; the ready-made one by default.")
@@ -86,7 +90,7 @@ def extract(
 ) -> None:
     """Find the events in texts."""
     with gc_frozen():
-        from ..corpora.table_reading import Columns
+        from ..corpora.sheets.header import Columns
         from ..events.ontology import read_types_to_find
         from ..extraction.outputs import Shards
         from ..extraction.run import Extraction
@@ -102,7 +106,7 @@ def extract(
     pipeline = name_sized_pipeline(pipeline, size)
     job = Job(pipeline, encoder, *settings, float32=float32, ontology=types)
     address, columns = ray and ray.lower(), Columns(text_column, id_column, date_column)
-    run = Extraction(source, job, batch_size, n_process, address, resume, force, columns)
+    run = Extraction(source, job, batch_size, n_process, address, resume, force, columns, encoding)
     run.write(output)
     counts = run.counts
     summary = ", ".join(f"{counts[name]} {name}" for name in ("documents", "events", "arguments"))

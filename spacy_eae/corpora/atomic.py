@@ -2,11 +2,13 @@
 
 import glob
 import os
+import secrets
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
@@ -105,24 +107,64 @@ def stage_replacement(path: Path) -> Iterator[Path]:
     target = resolve_links(path)
     with make_scratch_folder(target) as scratch:
         yield (temporary := scratch / "new")
-        if target.is_dir():
-            _copy_permissions(target, temporary)
-            # No system renames one folder over another that has files.
-            target.rename(scratch / "old")
-            try:
-                temporary.rename(target)
-            except BaseException:
-                (scratch / "old").rename(target)
-                raise
-        else:
-            move_into_place(temporary, target)
+        with keep_if_refused(temporary, target):
+            if target.is_dir():
+                _copy_permissions(target, temporary)
+                # No system renames one folder over another that has files.
+                target.rename(scratch / "old")
+                try:
+                    temporary.rename(target)
+                except BaseException:
+                    (scratch / "old").rename(target)
+                    raise
+            else:
+                move_into_place(temporary, target)
+
+
+class _LeftInScratch(EAEError):
+    """This error leaves a finished output in its scratch folder, which must then stay."""
+
+
+@contextmanager
+def keep_if_refused(finished: Path, target: Path) -> Iterator[None]:
+    """Keep a finished output beside its target if the block cannot move it there, and say so.
+
+    Windows replaces no file that another program, such as Excel, has open.
+    """
+    try:
+        yield
+    except OSError as error:
+        if not finished.exists():
+            raise
+        cause = f"{target} cannot be replaced ({error.strerror}), as when a program has it open."
+        names = (target.with_name(f"{target.stem}.new{n or ''}{target.suffix}") for n in count())
+        spare = next(name for name in names if not os.path.lexists(name))
+        try:
+            finished.rename(spare)
+        except OSError:
+            raise _LeftInScratch(
+                f"{cause} The new output is whole, at {finished}. Move it before the next run, "
+                "which deletes it."
+            ) from None
+        raise EAEError(f"{cause} The new output is whole, at {spare}.") from None
 
 
 @contextmanager
 def make_scratch_folder(path: Path) -> Iterator[Path]:
-    """Make a folder of a unique name beside `path`, which only its owner can read."""
-    with TemporaryDirectory(".partial", f".{path.name}.", path.parent) as scratch:
-        yield Path(scratch)
+    """Make a folder of a unique name beside `path`, private to its owner except on Windows."""
+    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    # On Windows, the 0o700 of `mkdtemp` gives each file made inside an access list for its owner
+    # alone, which a rename keeps. With another mode it inherits that of the output's folder.
+    scratch.mkdir(0o777 if sys.platform == "win32" else 0o700)
+    stays = False
+    try:
+        yield scratch
+    except _LeftInScratch:
+        stays = True
+        raise
+    finally:
+        if not stays:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def move_into_place(temporary: Path, target: Path) -> None:

@@ -119,6 +119,11 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         ) from None
 
 
+def find_ending(path: Path) -> str:
+    """Give the ending that tells a file's format, in lower case and before any .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def list_files(folder: Path) -> list[Path]:
     """List the files in a folder and its subfolders, but for hidden ones.
 
@@ -184,8 +189,16 @@ def decode_utf8(data: bytes, encoding: str = "utf-8-sig") -> str:
         raise EAEError(f"byte {error.start + 1} is not UTF-8. Save the file as UTF-8.") from None
 
 
-def decode_text(data: bytes) -> str:
-    """Decode prose. UTF-16 without a BOM can be valid UTF-8, with a null byte in every word."""
+def decode_text(data: bytes, encoding: str | None = None) -> str:
+    """Decode prose. UTF-16 without a BOM can be valid UTF-8, with a null byte in every word.
+
+    encoding: The one that the user named, if not UTF-8.
+    """
+    if encoding is not None:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff")
+        except UnicodeDecodeError as error:
+            raise EAEError(f"byte {error.start + 1} is not {encoding}.") from None
     if data.rstrip(b"\0").count(0) > len(data) / _BYTES_PER_STRAY_NULL:
         raise EAEError(_WIDE)
     return decode_utf8(data)

@@ -16,13 +16,18 @@ from .files import (
     JSON_ARRAY,
     Entry,
     decode_text,
+    find_ending,
     list_files,
     open_bytes,
     parse_lines,
     read_bounded_lines,
     read_json_lines,
 )
-from .table_reading import TABLE_ENDINGS, Columns, read_table
+from .sheets.decoding import find_encoding, read_text_lines
+from .sheets.delimited import find_sheet
+from .sheets.header import Columns
+from .sheets.parquet import list_parquet_files
+from .table_reading import TABLE_ENDINGS, read_table
 
 STANDARD_STREAM = Path("-")
 TEXT_ENDINGS = (".txt", ".text", ".md")
@@ -47,56 +52,92 @@ class Item(NamedTuple):
     breaks_off: bool = False
 
 
-def read_items(source: Path, columns: Columns | None = None) -> Iterator[Item]:
+def read_items(
+    source: Path, columns: Columns | None = None, encoding: str | None = None
+) -> Iterator[Item]:
     """Give a source's items. A file that cannot be read at all is refused at once.
 
     columns: Those of a table.
+    encoding: That of a sheet or of plain texts.
     """
-    if _ending(source) in TABLE_ENDINGS and source.exists() and not source.is_dir():
-        return _items(read_table(source, columns or Columns()))
-    for field, name in (columns or Columns())._asdict().items():
-        if name is not None and (source.exists() or source == STANDARD_STREAM):
+    columns, ending = columns or Columns(), find_ending(source)
+    if encoding is not None:
+        _check_encoding(encoding)
+    if source != STANDARD_STREAM and not source.exists():
+        raise EAEError(f"{source}: no such file or folder")
+    if source != STANDARD_STREAM and _is_table(source, columns, encoding):
+        return _items(read_table(source, columns, encoding))
+    for field, name in columns._asdict().items():
+        if name is not None:
             raise EAEError(f"--{field}-column has no effect here: {source} is not a table.")
+    if source.is_dir():
+        named = ((path, path.relative_to(source).as_posix()) for path in _text_files(source))
+        return (_from_text_file(path, name, encoding) for path, name in named)
+    if ending in TEXT_ENDINGS:
+        return iter([_from_text_file(source, source.name, encoding)])
+    if source != STANDARD_STREAM and ending not in JSONL_ENDINGS:
+        raise EAEError(
+            f"{source}: the input's name must end in .txt or .md for one plain text, in .jsonl for "
+            "a record a line, or in .csv, .tsv, .xlsx or .parquet for a table; and then in .gz if "
+            "it is zipped"
+        )
+    if encoding is not None:
+        raise EAEError("--encoding has no effect here: JSON and standard input are UTF-8.")
     if source == STANDARD_STREAM:
         return _from_stream(sys.stdin.buffer)
+    return _from_lines(read_json_lines(source))
+
+
+def _check_encoding(encoding: str) -> None:
+    try:
+        "".encode(encoding)
+    except (LookupError, UnicodeError):
+        raise EAEError(
+            f"--encoding {encoding} is unknown. Give one such as utf-8, cp1252 or mac-roman."
+        ) from None
+
+
+def _is_table(source: Path, columns: Columns, encoding: str | None) -> bool:
     if source.is_dir():
-        return (_from_text_file(p, p.relative_to(source).as_posix()) for p in _text_files(source))
-    if not source.exists():
-        raise EAEError(f"{source}: no such file or folder")
-    if _ending(source) in JSONL_ENDINGS:
-        return _from_lines(read_json_lines(source))
-    if _ending(source) in TEXT_ENDINGS:
-        return iter([_from_text_file(source, source.name)])
-    raise EAEError(
-        f"{source}: the input's name must end in .txt or .md for one plain text, in .jsonl for a "
-        "record a line, or in .csv, .tsv or .parquet for a table; and then in .gz if it is zipped"
-    )
-
-
-def _ending(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+        has_texts = any(find_ending(path) in TEXT_ENDINGS for path in list_files(source))
+        is_named = source.suffix.lower() == ".parquet"
+        return (is_named or not has_texts) and bool(list_parquet_files(source))
+    if find_ending(source) != ".txt" or not source.is_file():
+        return find_ending(source) in TABLE_ENDINGS
+    # Excel saves a tab-delimited sheet under that ending.
+    try:
+        layout = find_sheet(read_text_lines(source, encoding or find_encoding(source)), columns)
+    except EAEError:
+        # Its fault is named when it is read as a text.
+        return any(columns)
+    if layout is not None and not layout.has_texts and columns.text is None:
+        raise EAEError(
+            f"{source}: it looks like a tab-delimited sheet, but no column is named 'text'. Name "
+            "the right one by --text-column. If it is one plain text, end its name in .md."
+        )
+    return layout is not None
 
 
 def _text_files(folder: Path) -> list[Path]:
     files = list_files(folder)
-    texts = [path for path in files if _ending(path) in TEXT_ENDINGS]
+    texts = [path for path in files if find_ending(path) in TEXT_ENDINGS]
     if not texts:
-        raise EAEError(f"{folder}: the folder holds no {', '.join(TEXT_ENDINGS)} file")
-    if other := [path for path in files if _ending(path) not in TEXT_ENDINGS]:
+        raise EAEError(f"{folder}: the folder holds no {', '.join(TEXT_ENDINGS)} or .parquet file")
+    if other := [path for path in files if find_ending(path) not in TEXT_ENDINGS]:
         warn(f"{folder}: files not named as text are left out: {len(other)}, such as {other[0]}")
     return texts
 
 
-def _from_text_file(path: Path, name: str) -> Item:
+def _from_text_file(path: Path, name: str, encoding: str | None) -> Item:
     try:
         with open_bytes(path) as file:
             data = file.read(MAX_TEXT_BYTES + 1)
-        return Item(str(path), {"id": name, "text": _prose(path, data)})
+        return Item(str(path), {"id": name, "text": _prose(path, data, encoding)})
     except EAEError as error:
         return Item(str(path), error=str(error))
 
 
-def _prose(place: object, data: bytes) -> str:
+def _prose(place: object, data: bytes, encoding: str | None = None) -> str:
     with locate_errors(place):
         head = data[:1000].decode("utf-8-sig", "replace")
         if _ARRAY_OF_RECORDS.match(head):
@@ -105,9 +146,11 @@ def _prose(place: object, data: bytes) -> str:
             raise EAEError("it holds JSON, not plain text. If it has records, name it .jsonl.")
         if len(data) > MAX_TEXT_BYTES:
             raise EAEError(f"the text has more than {MAX_TEXT_BYTES:,} bytes; split it")
-        text = io.StringIO(decode_text(data), newline=None).read()
+        text = io.StringIO(decode_text(data, encoding), newline=None).read()
         if _is_json_array(text):
             raise EAEError(JSON_ARRAY)
+        if (layout := find_sheet(io.StringIO(text), Columns())) and layout.has_texts:
+            raise EAEError("it is a sheet, not plain text. Name it .csv, and give it alone.")
     return text
 
 

@@ -11,7 +11,7 @@ from ..errors import EAEError
 from ..events.spans import number_sentences
 from ..events.spelling import is_blank_line
 from ..events.stored import Mention, Offsets, get_stored_events
-from .records import get_id_and_meta
+from .records import get_id_and_meta, get_record_date
 
 if TYPE_CHECKING:
     import pandas
@@ -34,6 +34,7 @@ COLUMNS: dict[str, type] = {
     **dict.fromkeys(["phrase", "referent", "factuality", "time", "date"], str),
     "group": int,
     "sentence": str,
+    "document_date": str,
 }
 # Or else each row of a text without full stops would hold all of it.
 SENTENCE_REACH = 500
@@ -45,9 +46,21 @@ def to_dataframe(docs: Doc | Iterable[Doc]) -> "pandas.DataFrame":
 
     rows = list(number_rows(map(list_rows, [docs] if isinstance(docs, Doc) else docs)))
     names = list(COLUMNS | {name: None for row in rows for name in row})
-    dtypes = {int: "Int64", float: "float64", str: "string"}
+    dtypes: dict[type, Any] = {int: "Int64", float: "float64", str: "string"}
     table = pandas.DataFrame(rows, columns=names, dtype=object)
-    return table.astype({name: dtypes[kind] for name, kind in COLUMNS.items()}).infer_objects()
+    for name in names:
+        if name in COLUMNS:
+            table[name] = table[name].astype(dtypes[COLUMNS[name]])
+        elif not any(map(is_long_integer, cells := [row.get(name) for row in rows])):
+            table[name] = table[name].infer_objects()
+        elif all(cell is None or (type(cell) is int and abs(cell) < 2**63) for cell in cells):
+            table[name] = pandas.array(cells, dtype="Int64")
+    return table
+
+
+def is_long_integer(value: Any) -> bool:
+    """Tell whether a value is an integer that a float would round, such as the id of a post."""
+    return isinstance(value, int) and abs(value) > 2**53
 
 
 def number_rows(documents: Iterable[Iterable[Row]]) -> Iterator[Row]:
@@ -81,6 +94,7 @@ def list_rows(doc: Doc) -> list[Row]:
         head = {"id": passed.get("id"), "event": number, "type": label, "trigger": text[start:end]}
         head |= {"trigger_start": start, "trigger_end": end, "trigger_score": event.trigger.score}
         head |= event.attributes | {"time": quote(event.time), "sentence": quote(sentence)}
+        head["document_date"] = get_record_date(doc)
         rows += [head | own | meta for own in list(map(describe, event.arguments)) or [{}]]
     return rows
 

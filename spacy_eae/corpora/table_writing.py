@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -11,9 +12,13 @@ from typing import Any
 
 from spacy.util import minibatch
 
-from .table_rows import COLUMNS, Row
+from .table_rows import COLUMNS, Row, is_long_integer
 
 ROWS_PER_GROUP = 5000
+# A plus before a whole number may begin a telephone's, and a spreadsheet would drop it.
+_SIGNED_NUMBER = re.compile(
+    r" *(?:-(?:\d+(?:[.,]\d+)*|[.,]\d+)|\+\d*[.,]\d+)(?:[eE][-+]?\d+)?%? *", re.ASCII
+)
 
 
 def write_csv(rows: Iterable[Row], path: Path) -> None:
@@ -59,12 +64,19 @@ def _spool(rows: Iterable[Row], path: Path) -> Iterator[tuple[dict[str, type], I
         yield COLUMNS | more, map(json.loads, file)
 
 
+class _LongInteger(int):
+    """This is the kind of an integer that cannot share a column with floats."""
+
+
 def _find_type(value: Any) -> list[type]:
-    too_large = isinstance(value, int) and abs(value) >= 2**63
-    return [] if value is None else [str if too_large else type(value)]
+    if is_long_integer(value):
+        return [_LongInteger if abs(value) < 2**63 else str]
+    return [] if value is None else [type(value)]
 
 
 def _join_types(kinds: set[type]) -> type:
+    if kinds and kinds <= {int, _LongInteger}:
+        return int
     return kinds.pop() if len(kinds) == 1 else float if kinds == {int, float} else str
 
 
@@ -78,8 +90,8 @@ def _to_utf8(text: str) -> str:
 
 
 def escape_formula(cell: Any) -> Any:
-    """Put an apostrophe before what a spreadsheet would run as a formula."""
-    if not isinstance(cell, str):
+    """Put an apostrophe before what a spreadsheet would run as a formula. A number is none."""
+    if not isinstance(cell, str) or _SIGNED_NUMBER.fullmatch(cell):
         return cell
     plain = unicodedata.normalize("NFKC", cell)
     risky = plain.startswith(("\t", "\r")) or plain.lstrip().startswith(("=", "+", "-", "@"))

@@ -9,6 +9,8 @@ from ..errors import EAEError
 MAX_RECORD_BYTES = 64_000_000
 # Unpacked, at about 105 bytes a token.
 MAX_DOCBIN_BYTES = 2_000_000_000
+# Unpacked. Its texts are held in memory.
+MAX_WORKBOOK_BYTES = 2_000_000_000
 MAX_TASKS_BYTES = 500_000_000
 MAX_NESTING = 100
 MAX_TRIGGERS = 50_000

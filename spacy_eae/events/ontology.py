@@ -9,11 +9,18 @@ from typing import Annotated, Any
 from unicodedata import normalize
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 from spacy.tokens import Doc
 
 from ..errors import EAEError, locate_errors, validate, warn
-from .limits import TOO_DEEP
+from .ontology_file import read_yaml
 from .spans import find_covering_span
 from .stored import get_stored_events
 
@@ -56,6 +63,22 @@ class GivenType(BaseModel):
     roles: dict[str, Annotated[int, Field(ge=1, le=MAX_SLOTS)]] | None = None
     max_span: Annotated[int, Field(ge=1)] | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _read_keys(cls, entry: dict[Any, Any]) -> dict[Any, Any]:
+        """Take the keys in any letter case."""
+        read = {}
+        for key, value in entry.items():
+            if (name := str(key).strip().lower()) not in cls.model_fields:
+                raise ValueError(
+                    f"field '{key}': a type's keys are {', '.join(cls.model_fields)}. "
+                    "If it is the name of another type, do not indent it"
+                )
+            if name in read:
+                raise ValueError(f"'{name}' is given twice")
+            read[name] = value
+        return read
+
     @field_validator("triggers", mode="before")
     @classmethod
     def _read_triggers(cls, triggers: object) -> object:
@@ -79,26 +102,20 @@ GivenOntology = str | Path | Mapping[str, Any]
 def _read_list(value: object) -> object:
     """Take a list of words, also as a tuple, or typed with commas and no brackets."""
     if isinstance(value, str):
-        return [word.strip() for word in value.split(",") if word.strip()]
+        value = [word.strip() for word in re.split("[,\n]", value) if word.strip()]
     if not isinstance(value, list | tuple):
         return value
     for word in value:
+        if isinstance(word, dict):
+            raise ValueError(
+                f"{word!r:.40} is not a word. In a list, leave out the colon; to give each role a "
+                "count, leave out the dashes"
+            )
         if not isinstance(word, str):
             # YAML reads `no`, `on` and `401` as other things than text.
             raise ValueError(f"{word!r:.40} is not a word; if it is meant as one, put it in quotes")
-    return list(value)
-
-
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """This loader refuses a repeated type or role, which PyYAML would let replace the first."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
-                raise EAEError(f"line {key.start_mark.line + 1}: '{key.value}' is given twice")
-            seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+    # YAML takes curly quotes for letters.
+    return [re.sub("^[“‘](.*)[”’]$", r"\1", word) for word in value]
 
 
 def read_ontology(source: GivenOntology) -> dict[str, GivenType]:
@@ -106,17 +123,7 @@ def read_ontology(source: GivenOntology) -> dict[str, GivenType]:
     if not isinstance(source, str | Path):
         return parse_ontology(source)
     with locate_errors(source):
-        try:
-            with open(Path(source).expanduser(), "rb") as file:
-                entries = yaml.load(file, _UniqueKeyLoader)
-        except EAEError:
-            raise
-        except (OSError, ValueError, yaml.YAMLError) as error:
-            hint = "\nText that starts with a brace, or holds a colon, needs quotes around it."
-            hint *= isinstance(error, yaml.parser.ParserError | yaml.scanner.ScannerError)
-            raise EAEError(f"cannot read the ontology: {error}{hint}") from None
-        except RecursionError:
-            raise EAEError(TOO_DEEP) from None
+        entries = read_yaml(Path(source).expanduser(), GivenType.model_fields)
         return parse_ontology({} if entries is None else entries)
 
 

@@ -1,13 +1,21 @@
 """Where extracted records go: a DocBin, or a JSON Lines file or shards, which can be resumed."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import BinaryIO
 
 from spacy.tokens import DocBin
 
-from ..corpora.atomic import check_ending, check_output, has_content, resolve_links
+from ..corpora.atomic import (
+    check_ending,
+    check_output,
+    has_content,
+    keep_if_refused,
+    move_into_place,
+    resolve_links,
+)
 from ..corpora.docbin import is_too_large
 from ..corpora.files import encode_line
 from ..corpora.sources import STANDARD_STREAM
@@ -93,3 +101,28 @@ class Shards:
 
 
 Target = LinesFile | Shards
+
+
+def replace_output(target: Target, new: Path, aside: Path) -> None:
+    """Put the finished files of the folder `new` in the place of an output's.
+
+    The journal goes first and comes last, so it never describes another run's files.
+
+    aside: Where the old journal waits until the first file has moved.
+    """
+    old, journal = target.files(), new / target.journal.name
+    first, *rest = files = sorted(set(new.iterdir()) - {journal})
+    with keep_if_refused(new if isinstance(target, Shards) else first, resolve_links(target.path)):
+        for path in old:
+            # This changes nothing, but fails on Windows for a file that is open.
+            path.replace(path)
+        with ExitStack() as undo:
+            if target.journal.exists():
+                undo.callback(target.journal.rename(aside).rename, target.journal)
+            move_into_place(first, target.folder / first.name)
+            undo.pop_all()
+        for path in rest:
+            move_into_place(path, target.folder / path.name)
+    for path in set(old) - {target.folder / path.name for path in files}:
+        path.unlink()
+    move_into_place(journal, target.journal)

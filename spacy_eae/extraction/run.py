@@ -19,18 +19,25 @@ from ..corpora.atomic import (
     has_content,
     lock_output,
     make_scratch_folder,
-    move_into_place,
     refuse_without_force,
     stage_replacement,
 )
+from ..corpora.sheets.header import Columns
 from ..corpora.sources import STANDARD_STREAM, Item, read_items
-from ..corpora.table_reading import Columns
 from ..corpora.table_rows import number_rows
 from ..corpora.table_writing import TABLE_WRITERS
 from ..errors import EAEError
 from ..loading.pipeline import find_pipeline_folder
 from .journal import check_settings, compute_checksum, read_journal, write_journal
-from .outputs import LinesFile, Shards, Target, choose_output_format, write_docbin, write_lines
+from .outputs import (
+    LinesFile,
+    Shards,
+    Target,
+    choose_output_format,
+    replace_output,
+    write_docbin,
+    write_lines,
+)
 from .pool import Runner, start_workers
 from .ray_session import check_ray, open_ray_session
 from .resuming import find_remainder
@@ -46,6 +53,7 @@ class Extraction:
     resume: Continue an output. On Ray that is the default.
     force: Replace an output; with `resume`, continue one that has no journal.
     columns: Those of a source that is a table.
+    encoding: That of a source that is a sheet or plain texts.
     counts: Of documents, events, arguments, `failed` records and `resumed` documents.
     """
 
@@ -57,6 +65,7 @@ class Extraction:
     resume: bool = False
     force: bool = False
     columns: Columns | None = None
+    encoding: str | None = None
     counts: Counter[str] = field(default_factory=Counter)
 
     def write(self, output: Path) -> None:
@@ -76,7 +85,7 @@ class Extraction:
         self.job = replace(
             self.job, keep_docs=ending == ".spacy", keep_rows=ending in TABLE_WRITERS
         )
-        items = read_items(self.source, self.columns)
+        items = read_items(self.source, self.columns, self.encoding)
         if output == STANDARD_STREAM:
             with self._outcomes(items) as outcomes:
                 return write_lines(outcomes, sys.stdout.buffer)
@@ -95,7 +104,7 @@ class Extraction:
 
     def _write_resumable(self, target: Target) -> None:
         with lock_output(target.locked, target.path):
-            items = read_items(self.source, self.columns)
+            items = read_items(self.source, self.columns, self.encoding)
             if not target.files():
                 self._begin(target, items)
             elif self.resume or (self.ray is not None and not self.force):
@@ -141,18 +150,11 @@ class Extraction:
         self._add(target, left.items, target.folder, left.done)
 
     def _replace(self, target: Target, items: Iterator[Item]) -> None:
-        old = target.files()
         with make_scratch_folder(target.locked) as scratch:
-            self._add(target, items, scratch)
+            (new := scratch / "new").mkdir()
+            self._add(target, items, new)
             self._require_success(target.path)
-            # The journal goes first and comes last, so it never describes another run's files.
-            target.journal.unlink(missing_ok=True)
-            new = sorted(scratch.iterdir(), key=lambda path: path.name == target.journal.name)
-            for path in old:
-                if not (scratch / path.name).exists():
-                    path.unlink()
-            for path in new:
-                move_into_place(path, target.folder / path.name)
+            replace_output(target, new, scratch / "old journal")
 
     def _add(
         self, target: Target, items: Iterator[Item], folder: Path, done: Iterable[bytes] = ()

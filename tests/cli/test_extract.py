@@ -221,3 +221,22 @@ def test_float32_overrules_every_components_precision(run, extract, saved_whole)
     assert run("extract in.jsonl - --pipeline rounding") != exact
     assert run("extract in.jsonl - --pipeline rounding --float32") == exact
     assert "Cannot load" in run("extract in.jsonl - --pipeline missing --float32")
+
+
+@pytest.mark.parametrize("ending", [".csv", ".jsonl"])
+def test_an_output_that_cannot_replace_an_open_file_is_kept(extract, monkeypatch, ending):
+    extract(f"gold.jsonl out{ending}")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    replace = Path.replace
+
+    def replace_unless_open(source, target):
+        if Path(target).name == f"out{ending}" and source != target:
+            raise PermissionError(13, "Access is denied")
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", replace_unless_open)
+    for kept in (f"out.new{ending}", f"out.new1{ending}"):
+        printed = extract(f"gold.jsonl out{ending} --force")
+        assert "Access is denied" in printed and printed.endswith(f"{kept}.")
+        before[Path(kept)] = before[Path(f"out{ending}")]
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before

@@ -34,7 +34,7 @@ def test_a_sheet_gives_the_same_table_in_each_form(extract):
     for names in ("in.csv out.csv", "in.parquet out.parquet", "in.csv out.jsonl"):
         assert extract(f"{names} --text-column body --id-column no") == ""
     table = spacy_eae.to_dataframe(spacy_eae.read("out.jsonl"))
-    assert list(table) == [*COLUMNS.split(), "sentence", "meta.desk"]
+    assert list(table) == [*COLUMNS.split(), "sentence", "document_date", "meta.desk"]
     assert set(zip(table["id"], table["meta.desk"], strict=True)) == {("007", "a"), ("8", "b")}
     for other in (
         pandas.read_csv("out.csv", dtype={"id": str}),
@@ -68,7 +68,7 @@ def test_the_rows_have_the_resolvers_fields(nlp):
 def test_no_events_give_an_empty_table_with_its_columns(nlp, tmp_path):
     write_parquet([], tmp_path / "a.parquet")
     for table in (spacy_eae.to_dataframe([nlp("a")]), pandas.read_parquet(tmp_path / "a.parquet")):
-        assert table.empty and list(table) == [*COLUMNS.split(), "sentence"]
+        assert table.empty and list(table) == [*COLUMNS.split(), "sentence", "document_date"]
 
 
 def test_meta_of_any_shape_gets_columns(nlp, tmp_path):
@@ -95,9 +95,31 @@ def test_a_sentence_without_end_is_cut(nlp):
     assert len(list_rows(doc)[0]["sentence"]) == 2 * SENTENCE_REACH + 3
 
 
-@pytest.mark.parametrize("cell", ["=1+1", "+1", "-x", "@a", "\t1", "\r1", " =1", "＝1"])
+@pytest.mark.parametrize(
+    "cell", ["=1+1", "+1", "-x", "-1+1", "-1e", "-1\n=1", "@a", "\t1", "\r1", " =1", "＝1"]
+)
 def test_cells_that_begin_like_formulas_stay_text(cell, tmp_path):
     keys = ("id", "type", "trigger", "role", "argument", "phrase", "sentence", "meta.a")
     write_csv([dict.fromkeys(keys, cell)], tmp_path / "out.csv")
     (row,) = read_csv(tmp_path / "out.csv")
     assert {row[key] for key in keys} == {f"'{cell}"}
+
+
+def test_a_number_stays_a_number_and_each_row_has_its_documents_date(extract):
+    rows = f"1234567890123456789,14/03/2019,{RECORDS[0]['text']},-1.549,-2e-3\n"
+    Path("in.csv").write_bytes(f"id,date,text,lon,Å\n{rows}".encode("mac-roman"))
+    extract("in.csv out.csv --encoding mac-roman")
+    keys = ("id", "document_date", "meta.lon", "meta.Å")
+    assert {tuple(row[key] for key in keys) for row in read_csv("out.csv")} == {
+        ("1234567890123456789", "2019-03-14", "-1.549", "-2e-3")
+    }
+
+
+@pytest.mark.parametrize("other", [{}, {"post": 7}, {"post": 0.5}])
+def test_a_long_id_is_not_rounded_whatever_its_column_holds(nlp, tmp_path, other):
+    metas = [{"post": 1234567890123456789}, other]
+    docs = [spacy_eae.from_record(nlp, RESOLVED | {"meta": meta}) for meta in metas]
+    write_parquet(number_rows(map(list_rows, docs)), tmp_path / "a.parquet")
+    written = pandas.read_parquet(tmp_path / "a.parquet", dtype_backend="numpy_nullable")
+    for table in (spacy_eae.to_dataframe(docs), written):
+        assert str(table["meta.post"][0]) == "1234567890123456789"

@@ -1,7 +1,10 @@
 import stat
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from spacy_eae.corpora import atomic
 from spacy_eae.corpora.atomic import atomic_write
 from spacy_eae.errors import EAEError
 
@@ -25,3 +28,28 @@ def test_what_a_killed_writer_left_goes_but_not_another_outputs(tmp_path):
     with atomic_write(tmp_path / "train", folder=True):
         pass
     assert sorted(p.name for p in tmp_path.iterdir()) == [".train.spacy.abcd1234.partial", "train"]
+
+
+@pytest.mark.parametrize("platform, is_private", [("linux", True), ("win32", False)])
+def test_on_windows_the_scratch_folder_inherits_its_permissions(
+    tmp_path, monkeypatch, platform, is_private
+):
+    modes, mkdir = [], Path.mkdir
+    monkeypatch.setattr(atomic, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(Path, "mkdir", lambda path, mode: modes.append(mode) or mkdir(path))
+    with atomic.make_scratch_folder(tmp_path / "out"):
+        assert (modes == [0o700]) == is_private
+
+
+def test_an_output_that_can_be_moved_nowhere_stays_where_it_was_written(tmp_path, monkeypatch):
+    def refuse(*paths):
+        raise PermissionError(13, "Access is denied")
+
+    for name in ("rename", "replace"):
+        monkeypatch.setattr(Path, name, refuse)
+    with (
+        pytest.raises(EAEError, match="is whole, at .*partial"),
+        atomic_write(tmp_path / "a") as new,
+    ):
+        new.write_text("hours")
+    assert new.read_text() == "hours"

@@ -39,7 +39,7 @@ def test_names_in_another_letter_case_are_reported(nlp, given):
         learn_ontology(gold_docs(nlp), parse_ontology(given))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_windows_saves_it(tmp_path, encoding):
     path = tmp_path / "ontology.yml"
     path.write_bytes("\r\nAttaque:\r\n  roles: {Blessé: 2}\r\n\r\n".encode(encoding))
@@ -60,12 +60,26 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
         ("A:\n  triggers: ['']", "'A': field 'triggers.0'"),
         ("2024:", "2024 is not an event type's name"),
         ("- A", "maps each event type"),
+        ("A:\n\ttriggers: [recall]\n", "line 2: it has a tab"),
+        ("A:\n  roles:\n    -Company\n    -Product\n", "line 3: put a space after the dash"),
+        ("A:\n  roles:\n    - X\n    -Y\n", "line 4: put a space after the dash"),
+        ("A:\n  roles:\n    X\n    Y\n", "line 4: it would run on"),
+        ("A:\n  roles:\n    • X\n", "line 3: .*plain dash"),
+        ("A:\n  roles:[X, Y]\n", "line 2: put a space after the colon"),
+        ("A:\n  roles: X; Y\n", "line 2: .*not semicolons"),
+        ("A:\nroles: [X]\n", "line 2: indent 'roles'"),
+        ("A:\n\u00a0\u00a0roles: [X]\n", "line 2: .*special space"),
+        ("A\n  roles: [X]\n", "line 1: .*needs a colon"),
+        ("A:\n  roles: [X\n  triggers: [a]\n", "line 2: its bracket is not closed"),
+        ("A:\n  description: a: b\n", "line 2: text that holds a colon"),
+        ("A: A firm recalls\n", "line 1: .*after 'description:'"),
+        ("A:\n  roles: [X]\n  B:\n", "field 'B'.*do not indent it"),
         ("A: !!python/name:len", "cannot read"),
     ],
 )
 def test_a_bad_file_names_the_place_and_the_cause(tmp_path, content, message):
     path = tmp_path / "ontology.yml"
-    path.write_text(content)
+    path.write_text(content, encoding="utf-8")
     with pytest.raises(EAEError, match=message) as error:
         read_ontology(path)
     assert str(path) in str(error.value)
@@ -83,6 +97,13 @@ def test_roles_and_triggers_may_be_lists_with_or_without_brackets(tmp_path):
     )
     for entry in read_ontology(path).values():
         assert (entry.roles, entry.triggers) == ({"X": 1, "Y": 1}, ["lay off", "cut"])
+
+
+def test_keys_in_any_case_curly_quotes_and_wrapped_lists(tmp_path):
+    content = "A:\n  Roles: [“X”, “Y”]\n  TRIGGERS: [cut, lay\n    off]\n"
+    (path := tmp_path / "a.yml").write_text(content, encoding="utf-8")
+    entry = read_ontology(path)["A"]
+    assert (entry.roles, entry.triggers) == ({"X": 1, "Y": 1}, ["cut", "lay off"])
 
 
 def test_a_known_type_keeps_what_its_entry_leaves_out():

@@ -50,6 +50,7 @@ _BEFORE = [
         (rf"(?:{COUNT}|hundred|thousand|half)(?: -| and| {_RANGE})?", r".* ago\b"),
         (f"fiscal(?: year)?|financial year|fy|winter(?: of)?|{YEAR} {_RANGE}", YEAR),
         (rf"\d[\d:.]* ?{_HALF_DAY}(?: on)?", r".*night"),
+        (r"\d[\d:.]*", rf"{_HALF_DAY} "),
         (f"{DAY} {_RANGE}", rf"{DAY} (?:of )?{MONTH_PATTERN}"),
         (f"{WEEKDAY_PATTERN}(?: {_RANGE}| ,| the)?", f"{_NAMED}|{DAY} {MONTH_PATTERN}"),
     ]
