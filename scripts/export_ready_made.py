@@ -52,6 +52,8 @@ def join_components(
     extractor.cfg["calibration"] = dict.fromkeys(extractor.labels, calibration)
     # It keeps the few types of WikiEvents' ontology that the detector lacks, for users' own rules.
     extractor.set_ontology(extractor.label_data | read_ontology(FOLDER / ONTOLOGY_FILE))
+    # To users, the built-in types are the original ones.
+    del extractor.cfg["original"]
     # The longest window of training, so that a user who raises `context` need set nothing else.
     settings = {"threshold": ARGUMENT_THRESHOLD, "max_pieces": MAX_PIECES}
     nlp.get_pipe_config("hmp_argument_extractor").update(settings)
@@ -67,7 +69,9 @@ def export(nlp: Language, folder: Path) -> None:
         def stage(name: str) -> Path:
             return stack.enter_context(atomic_write(folder / name))
 
-        nlp.config.to_disk(stage("config.cfg"))
+        config = nlp.config.copy()
+        config["nlp"]["tokenizer"] = {"@tokenizers": "spacy_eae.Tokenizer.v1"}
+        config.to_disk(stage("config.cfg"))
         srsly.write_json(stage("meta.json"), {k: nlp.meta[k] for k in keys if k in nlp.meta})
         pipe: Any
         tokenizers = set()

@@ -45,6 +45,12 @@ Size = Annotated[
 OntologyFile = Annotated[
     Path | None, typer.Option(help="A YAML file of event types, in place of the pipeline's own.")
 ]
+MetaKeys = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--meta", metavar="KEY", help="A key of meta to write; repeat it for more. No other is."
+    ),
+]
 Pipeline = Annotated[
     str, typer.Argument(help="A pipeline's folder or package; spacy_eae is the ready-made one.")
 ]

@@ -16,6 +16,7 @@ from .common import (
     EmptyIsNoEvents,
     EmptyIsUnannotated,
     Force,
+    MetaKeys,
     fail_if_skipped,
     interpret_empty_flags,
     print_fault,
@@ -41,6 +42,7 @@ def convert(
     ontology: Annotated[
         Path | None, typer.Option(help="A YAML file with more types and roles for Label Studio.")
     ] = None,
+    meta: MetaKeys = None,
     split: Annotated[
         str | None, typer.Option(help="Shares such as 80/10/10: put train, dev and test in OUT.")
     ] = None,
@@ -54,6 +56,7 @@ def convert(
         from ..corpora.docbin import is_docbin
         from ..corpora.formats import choose_format
         from ..corpora.reading import read_corpus
+        from ..corpora.sharing import SharedMeta
         from ..corpora.split_folder import list_replaced_paths, make_split_paths, open_split_output
         from ..corpora.splitting import parse_shares, split_docs
         from ..corpora.writing import (
@@ -65,6 +68,7 @@ def convert(
         )
         from ..events.ontology import learn_ontology, read_types_to_find
         from ..loading.pipeline import make_blank
+        from ..loading.ready_made import read_built_in_types
 
     if seed is not None and split is None:
         raise EAEError("--seed has no effect without --split.")
@@ -72,9 +76,12 @@ def convert(
         raise EAEError(f"--lang has no effect here: {source} is tokenized already.")
     shares = {} if split is None else parse_shares(split)
     target = choose_target_format(output, to, bool(shares))
-    if ontology is not None and target != "label-studio":
-        raise EAEError("--ontology has no effect without --to label-studio.")
-    types = {} if ontology is None else learn_ontology([], read_types_to_find(ontology))
+    if (ontology or meta) and target != "label-studio":
+        flag = "--ontology" if ontology else "--meta"
+        raise EAEError(f"{flag} has no effect without --to label-studio.")
+    types, shared = {}, SharedMeta(meta or ())
+    if ontology is not None:
+        types = learn_ontology([], read_types_to_find(ontology), read_built_in_types())
     config = output.with_suffix(".xml") if target == "label-studio" else None
     refuse_overwriting(config, source)
     paths = make_split_paths(output, shares, target) or [output]
@@ -99,13 +106,13 @@ def convert(
             else:
                 beside = stack.enter_context(open_corpus_output(config, target, force))
                 roles = {name: set(entry.roles) for name, entry in types.items()}
-                write_label_studio(count_docs(part, counts[path]), staged, beside, roles)
+                write_label_studio(count_docs(part, counts[path]), staged, beside, roles, shared)
         require_documents(counts[paths[0]]["documents"], source, report.faults)
     for path, totals in counts.items():
         print(f"{path}: " + ", ".join(f"{count} {name}" for name, count in totals.items()))
     if config is not None:
         print(f"{config}: the labelling config")
-    if lines := list(report.lines()):
+    if lines := list(filter(None, [*report.lines(), shared.describe_held_back()])):
         print("\n".join(lines))
     elif not report.faults:
         print("Nothing was adjusted or left out.")

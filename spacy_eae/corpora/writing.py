@@ -20,6 +20,7 @@ from .docbin import is_too_large
 from .files import encode_line
 from .label_studio.writer import Roles, make_config, write_tasks
 from .records import CANDIDATES_KEY, to_record
+from .sharing import SharedMeta
 
 ENDINGS = {"spacy": ".spacy", "jsonl": ".jsonl", "brat": ""}
 _SPACY_ONLY = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB")
@@ -65,9 +66,12 @@ def write_corpus(docs: Iterable[Doc], path: Path, format: str) -> None:
             file.writelines(map(encode_line, _records(docs)))
 
 
-def write_label_studio(docs: Iterable[Doc], tasks: Path, config: Path, ontology: Roles) -> None:
+def write_label_studio(
+    docs: Iterable[Doc], tasks: Path, config: Path, ontology: Roles, meta: SharedMeta
+) -> None:
     """Write tasks, and a config that offers their types and roles beside those of an ontology."""
-    roles = write_tasks(_records(docs), tasks)
+    roles = write_tasks(_records(docs), tasks, meta)
+    meta.check_keys()
     joined = {name: roles.get(name, set()) | ontology.get(name, set()) for name in roles | ontology}
     if not joined:
         raise EAEError("No document has an event, so there is no type to offer. Give --ontology.")

@@ -1,11 +1,13 @@
 """Tokenizing that invisible marks do not mislead, in time that grows no faster than the text."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
+from spacy.util import registry
 
 from ..errors import EAEError
 from .spelling import INVISIBLE
@@ -21,18 +23,41 @@ _LONG_RUN = re.compile(rf"(?<!\S)\S{{{LONG_RUN + 1},}}")
 _PIECE = re.compile(rf".{{{PIECE}}}[^\W_]*")
 
 
+class PlainTextTokenizer(Tokenizer):
+    """This is spaCy's tokenizer, which here reads a text as `make_doc` does."""
+
+    def __call__(self, text: str) -> Doc:
+        return _tokenize(self, text)
+
+
+@registry.tokenizers("spacy_eae.Tokenizer.v1")
+def make_tokenizer() -> Callable[[Language], Tokenizer]:
+    """Give what builds the ready-made pipelines' tokenizer, with its language's usual rules."""
+    return _build_tokenizer
+
+
+def _build_tokenizer(nlp: Language) -> Tokenizer:
+    usual = registry.tokenizers.get("spacy.Tokenizer.v1")()(nlp)
+    rules = (usual.rules, usual.prefix_search, usual.suffix_search, usual.infix_finditer)
+    return PlainTextTokenizer(nlp.vocab, *rules, usual.token_match, usual.url_match)
+
+
 def make_doc(nlp: Language, text: str) -> Doc:
-    """Tokenize as `nlp.make_doc` does, but in pieces where that would be slow.
+    """Tokenize as `nlp.make_doc` does, but past invisible marks, and in pieces where it is slow.
 
     spaCy's tokenizer scans all of a run without whitespace for each mark that it splits off an
     end, and its pattern for URLs backtracks. Both are quadratic in the run's length.
     """
     if len(text) > nlp.max_length:
         raise EAEError(f"the text has more than {nlp.max_length:,} characters; split it")
-    if INVISIBLE.search(text) and isinstance(nlp.tokenizer, Tokenizer):
-        return _restore_invisible_marks(make_doc(nlp, INVISIBLE.sub("", text)), text)
     tokenizer = nlp.tokenizer
-    runs = _LONG_RUN.finditer(text) if isinstance(tokenizer, Tokenizer) else ()
+    return _tokenize(tokenizer, text) if type(tokenizer) is Tokenizer else tokenizer(text)
+
+
+def _tokenize(tokenizer: Tokenizer, text: str) -> Doc:
+    if INVISIBLE.search(text):
+        return _restore_invisible_marks(_tokenize(tokenizer, INVISIBLE.sub("", text)), text)
+    runs = _LONG_RUN.finditer(text)
     cuts = [
         piece.end()
         for run in runs
@@ -41,8 +66,11 @@ def make_doc(nlp: Language, text: str) -> Doc:
         if piece.end() < run.end()
     ]
     if not cuts:
-        return tokenizer(text)
-    parts = [tokenizer(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
+        return Tokenizer.__call__(tokenizer, text)
+    parts = [
+        Tokenizer.__call__(tokenizer, text[start:end])
+        for start, end in pairwise([0, *cuts, len(text)])
+    ]
     return Doc.from_docs(parts, ensure_whitespace=False, attrs=["NORM"])
 
 

@@ -12,11 +12,10 @@ from spacy import util
 from spacy.language import Language
 
 from ..encoder import small
-from ..encoder.hub import find_cached_revision, is_reachable
+from ..encoder.hub import find_cached_revision
 from ..encoder.huggingface import read_weights
 from ..errors import EAEError
-from ..events.ontology import GivenOntology, read_types_to_find
-from ..events.tokenizing import make_doc
+from ..events.ontology import EventType, GivenOntology, Ontology, read_types_to_find
 from . import SIZES
 from .weights import fingerprint_encoder, load_trained_weights
 
@@ -62,7 +61,6 @@ def load(
         meta=srsly.read_json(folder / "meta.json"),
         **options,
     )
-    nlp.make_doc = partial(make_doc, nlp)  # type: ignore[method-assign]
     # Cached, so that the components share one copy of the frozen weights.
     read_encoder = cache(partial(_read_encoder, encoder))
     pipe: Any
@@ -78,6 +76,12 @@ def find_folder(size: str) -> Path:
     if (key := str(size).lower()) not in SIZES:
         raise EAEError(f"size is {size!r:.40}. Choose from {', '.join(SIZES)}.")
     return small.FOLDER if key == "small" else FOLDER
+
+
+def read_built_in_types() -> Ontology:
+    """Give the event types of the ready-made pipelines, without loading one."""
+    entries = srsly.read_json(FOLDER / "hmp_argument_extractor.json")["ontology"]
+    return {name: EventType(**entry) for name, entry in entries.items()}
 
 
 def fill_component(
@@ -114,13 +118,13 @@ def download_encoder() -> str:
     """Give the folder of the base encoder in the hub's cache, which is filled if need be."""
     if (folder := find_cached_revision(ENCODER, ENCODER_REVISION)) is not None:
         return folder
-    cause = "the hub cannot be reached"
-    if is_reachable(ENCODER, ENCODER_REVISION):
-        try:
-            files = [hf_hub_download(ENCODER, f, revision=ENCODER_REVISION) for f in ENCODER_FILES]
-            return str(Path(files[0]).parent)
-        except Exception as error:  # Its kind depends on the HTTP library of the hub's release.
-            cause = f"{type(error).__name__}: {error!s:.200}"
+    try:
+        files = [hf_hub_download(ENCODER, f, revision=ENCODER_REVISION) for f in ENCODER_FILES]
+        return str(Path(files[0]).parent)
+    except Exception as error:  # Its kind depends on the HTTP library of the hub's release.
+        # After its retries, it raises that the file is not cached, from what the hub answered.
+        first = error.__cause__ or error
+        cause = f"{type(first).__name__}: {' '.join(str(first).split()):.300}"
     raise EAEError(
         f"The ready-made pipeline needs the encoder {ENCODER} (500 MB), which is not cached and "
         f"could not be downloaded ({cause}). The small one needs none: load(size='small'), or "

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from spacy.tokens import Doc
 
 from ..corpora.records import get_id_and_meta, get_language, get_record_date
+from ..corpora.sharing import SharedMeta
 from ..corpora.table_rows import find_sentences, flatten_meta
 from ..corpora.table_writing import escape_formula
 from ..events.spans import find_covering_span
@@ -26,7 +27,7 @@ _RIGHT_TO_LEFT = re.compile(
 class Article:
     """An article is what the page's template reads of a Doc, and of its gold if there is any."""
 
-    def __init__(self, doc: Doc, gold: Doc | None, number: int) -> None:
+    def __init__(self, doc: Doc, gold: Doc | None, number: int, meta: SharedMeta) -> None:
         passed, self.text = get_id_and_meta(doc), doc.text
         self.name = str(passed["id"]) if passed.get("id") is not None else f"Document {number}"
         self.date, self.language = get_record_date(doc), get_language(doc)
@@ -43,7 +44,9 @@ class Article:
             key=lambda e: (_shown(e.trigger).offsets, order.get(_shown(e.trigger).key, len(order)))
         )
         sentences = find_sentences(doc, (_shown(event.trigger) for event in judged))
-        cells = {"id": passed.get("id")} | flatten_meta(passed.get("meta"))
+        shared = flatten_meta(meta.choose(passed.get("meta")))
+        self.meta = {k.removeprefix("meta."): v for k, v in shared.items() if v not in (None, "")}
+        cells = {"id": passed.get("id"), "document_date": self.date} | shared
         self.data = {
             "events": [_describe_event(doc, *pair) for pair in zip(judged, sentences, strict=True)],
             # Spelt here, since JavaScript would round a long number.

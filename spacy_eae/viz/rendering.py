@@ -11,6 +11,7 @@ from statistics import mode
 from jinja2 import Environment, StrictUndefined
 from spacy.tokens import Doc
 
+from ..corpora.sharing import SharedMeta
 from ..corpora.table_rows import COLUMNS
 from ..errors import EAEError
 from ..scoring.verdicts import VERDICTS
@@ -30,24 +31,33 @@ class Page(str):
         )
 
 
-def render(docs: Doc | Iterable[Doc], gold: Doc | Iterable[Doc] | None = None) -> Page:
+def render(
+    docs: Doc | Iterable[Doc],
+    gold: Doc | Iterable[Doc] | None = None,
+    *,
+    meta: str | Iterable[str] = (),
+) -> Page:
     """Make the event page of one Doc or several: a string that also shows inline in a notebook.
 
     gold: As many Docs of the same texts, to show what is right, and each error by its kind.
+    meta: The keys of the records' `meta` to show. The page holds no other.
     """
-    shown = _list_docs(docs)
+    shown, shared = _list_docs(docs), SharedMeta(meta)
     if gold is None:
-        return make_page([(None, doc) for doc in shown], "Events")
+        return make_page([(None, doc) for doc in shown], "Events", shared)
     wanted = _list_docs(gold)
     if [doc.text for doc in wanted] != [doc.text for doc in shown]:
         raise EAEError("`gold` must have a Doc of the same text for each Doc, in the same order.")
-    return make_page(zip(wanted, shown, strict=True), "Events")
+    return make_page(zip(wanted, shown, strict=True), "Events", shared)
 
 
-def make_page(pairs: Iterable[tuple[Doc | None, Doc]], title: str, more: bool = False) -> Page:
+def make_page(
+    pairs: Iterable[tuple[Doc | None, Doc]], title: str, meta: SharedMeta, more: bool = False
+) -> Page:
     """Make the event page.
 
     pairs: Each Doc after its gold, or after None.
+    meta: Chooses what the page holds of each Doc's `meta`.
     more: Whether documents were left out.
     """
 
@@ -56,7 +66,8 @@ def make_page(pairs: Iterable[tuple[Doc | None, Doc]], title: str, more: bool = 
 
     # In a function, so that a notebook gets no global names.
     script = '(() => {\n"use strict";\n' + "".join(read(f"{n}.js") for n in SCRIPTS) + "})();"
-    articles = [Article(doc, gold, number) for number, (gold, doc) in enumerate(pairs, 1)]
+    articles = [Article(doc, gold, n, meta) for n, (gold, doc) in enumerate(pairs, 1)]
+    meta.check_keys()
     compared = [article.comparison for article in articles if article.comparison]
     counts = {
         "Triggers": sum((one.triggers for one in compared), Counter[str]()),

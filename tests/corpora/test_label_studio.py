@@ -83,7 +83,7 @@ def test_the_config_offers_an_ontologys_labels_and_keeps_them_text(write):
 
 
 def test_corrections_count_and_the_rest_comes_back(write, read):
-    (written,) = write(RESOLVED | {"meta": {"desk": "=1"}})
+    (written,) = write(RESOLVED | {"meta": {"desk": "=1"}}, flags="--meta desk")
     result = [
         one
         for one in written["predictions"][0]["result"]
@@ -167,6 +167,32 @@ def test_what_is_refused(run):
     Path("tasks.xml").write_text("<View/>")
     assert "tasks.xml exists" in run("convert gold.jsonl tasks.json --to label-studio")
     assert not Path("tasks.json").exists()
+
+
+def test_json_min_is_named_as_such(run):
+    flat = {"id": 1, "text": "Police held Ana.", "label": [HELD["value"]], "annotator": 1}
+    Path("min.json").write_text(json.dumps([flat]))
+    assert "min.json: this is JSON-MIN" in run("convert min.json out.jsonl")
+
+
+def test_the_text_is_the_string_that_the_spans_quote(read):
+    data = {"title": "An arrest in Korvale", "body": "Police held Ana."}
+    quoted = span("t", 7, 11, "Arrest", "held")
+    assert read(task([], **data), task([quoted], **data)) == [[], [("Arrest", "held")]]
+    assert [(one["text"], one["meta"]) for one in lines()] == 2 * [
+        (data["body"], {"title": data["title"]})
+    ]
+
+
+def test_a_skipped_annotation_may_have_no_result(read):
+    assert read(task({"result": None, "was_cancelled": True}, [HELD])) == [[("Arrest", "held")]]
+
+
+def test_a_built_in_name_alone_brings_its_roles(write):
+    Path("types.yml").write_text("Justice.ArrestJailDetain.Unspecified:\n")
+    write({"text": "a"}, flags="--ontology types.yml")
+    roles = {tag.get("value") for tag in ElementTree.parse("tasks.xml").iter("Relation")}
+    assert roles >= {"Jailer", "Detainee", "Place"}
 
 
 @needs_data

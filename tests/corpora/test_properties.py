@@ -21,6 +21,7 @@ import spacy_eae
 from spacy_eae.corpora.conversion_report import report_changes
 from spacy_eae.corpora.formats import choose_format
 from spacy_eae.corpora.reading import read_corpus
+from spacy_eae.corpora.sharing import SharedMeta
 from spacy_eae.corpora.writing import ENDINGS, write_label_studio
 from spacy_eae.errors import EAEError
 from spacy_eae.events.event import FACTUALITIES
@@ -79,8 +80,9 @@ def written(nlp, folder, originals, format):
     if format == "label-studio":
         path = Path(folder, "tasks.json")
         with report_changes():
+            meta = SharedMeta("meta" for one in originals if "meta" in one)
             write_label_studio(
-                gold_docs(nlp, originals), path, path.with_suffix(".xml"), {"A": set()}
+                gold_docs(nlp, originals), path, path.with_suffix(".xml"), {"A": set()}, meta
             )
         ElementTree.parse(path.with_suffix(".xml"))
         return path

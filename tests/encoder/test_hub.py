@@ -3,6 +3,9 @@
 import json
 import os
 import shutil
+import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import huggingface_hub
 import pytest
@@ -81,3 +84,45 @@ def test_an_encoder_whose_config_names_a_kernel_is_refused(cache, start, entry):
     with pytest.raises(EAEError, match="could fetch and run code"):
         start(folder)
     assert not cache.calls
+
+
+@pytest.fixture
+def busy_hub(tmp_path, monkeypatch):
+    """A hub on loopback, which first answers with the statuses of a list."""
+    statuses = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(statuses.pop() if statuses else 200)
+            headers = {
+                "X-Repo-Commit": ready_made.ENCODER_REVISION,
+                "ETag": '"a"',
+                "Content-Length": 2,
+            }
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(b"{}")
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", address)
+        monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setattr(time, "sleep", lambda seconds: None)
+        yield statuses
+        server.shutdown()
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_hub_is_tried_again_and_then_named_as_the_cause(busy_hub, status):
+    busy_hub += [status] * 50
+    with pytest.raises(EAEError, match=f"could not be downloaded .*{status}"):
+        ready_made.download_encoder()
+    del busy_hub[2:]
+    assert set(os.listdir(ready_made.download_encoder())) == set(ready_made.ENCODER_FILES)

@@ -237,15 +237,17 @@ def test_the_keyboard_alone_reaches_every_event(show, collection):
 
 
 def test_markup_stays_text_and_the_saved_table_is_extracts(show, nlp, tmp_path, downloads):
-    meta = {HOSTILE: HOSTILE, "n": 2**60, "list": [1]}
-    one = record(f"🙂 {HOSTILE} hit x", (HOSTILE, "hit"), id=HOSTILE, meta=meta)
+    meta = {HOSTILE: HOSTILE, "n": 2**60, "list": [1], "lon": "-1.549"}
+    one = record(f"🙂 {HOSTILE} hit x", (HOSTILE, "hit"), id=HOSTILE, meta=meta, date="2012-03")
     one["events"][0]["arguments"] = [
         {"role": HOSTILE, "start": 2, "end": 2 + len(HOSTILE), "score": 0.5}
     ]
     docs = gold_docs(nlp, [one, RESOLVED])
-    page = show(spacy_eae.render(docs))
-    shown = [texts(page, name)[0] for name in ("h2", ".words", ".type", ".role", ".source")]
-    assert shown == [HOSTILE] * 5 and HOSTILE in texts(page, "option")
+    page = show(spacy_eae.render(docs, meta=meta))
+    names = (".name", ".words", ".type", ".role", ".source", ".meta dt", ".meta dd")
+    assert [texts(page, name)[0] for name in names] == [HOSTILE] * 7 and HOSTILE in texts(
+        page, "option"
+    )
     assert not page.locator("img").count() and page.title() != "ran"
 
     def save():

@@ -1,7 +1,7 @@
 """Label Studio's tasks to records."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -25,11 +25,11 @@ IsTrigger = Callable[[Result], bool]
 def read_label_studio(path: Path) -> Iterator[Entry]:
     """Yield each task's record."""
     tasks = read_array(path)
-    is_trigger = _learn_triggers(tasks)
+    is_trigger, text_key = _learn_triggers(tasks), _learn_text_key(tasks)
     for number, task in enumerate(tasks, 1):
         id = f" (id {task['id']!r:.20})" if isinstance(task, dict) and "id" in task else ""
         place = f"{path}, task {number}{id}"
-        yield Entry(place, partial(_read_task, place, task, is_trigger))
+        yield Entry(place, partial(_read_task, place, task, is_trigger, text_key))
 
 
 def _learn_triggers(tasks: Sequence[Any]) -> IsTrigger:
@@ -53,6 +53,17 @@ def _learn_triggers(tasks: Sequence[Any]) -> IsTrigger:
     return is_trigger
 
 
+def _learn_text_key(tasks: Sequence[Any]) -> str:
+    """Give the key of `data` that most labelled tasks have their text under."""
+    keys = Counter[str | None]()
+    for value in tasks:
+        with suppress(EAEError):
+            annotation = (task := validate(Task, value)).choose_annotation(reports=False)
+            if annotation and annotation.result:
+                keys[_find_text_key(task.data, annotation.result)] += 1
+    return next((key for key, _ in keys.most_common() if key is not None), TEXT)
+
+
 def _list_spans(results: Sequence[Result]) -> dict[Any, Result]:
     spans = (result for result in results if result.type == "labels")
     return {(i,) if span.id is None else span.id: span for i, span in enumerate(spans)}
@@ -70,11 +81,17 @@ def _list_arrows(
         yield *(ends[::-1] if relation.direction == "left" else ends), relation
 
 
-def _read_task(place: str, value: Any, is_trigger: IsTrigger) -> dict[str, Any]:
+def _read_task(place: str, value: Any, is_trigger: IsTrigger, text_key: str) -> dict[str, Any]:
     with locate_errors(place):
         task = validate(Task, value)
         annotation, data = task.choose_annotation(), dict(task.data)
-        text = data.pop(_find_text_key(data, annotation.result if annotation else []))
+        if not isinstance(data.get(text_key), str):
+            text_key = _find_text_key(data, annotation.result if annotation else []) or TEXT
+        if not isinstance(text := data.pop(text_key, None), str):
+            raise EAEError(
+                f"its data has no string named '{TEXT}', and no span shows which is the text; the "
+                f"keys are {list(task.data)!r:.200}"
+            )
         record: dict[str, Any] = {"text": text}
         if annotation is not None:
             record |= _read_results(text, annotation.result, is_trigger)
@@ -90,12 +107,23 @@ def _read_task(place: str, value: Any, is_trigger: IsTrigger) -> dict[str, Any]:
         return move_into_meta(record | own, data)
 
 
-def _find_text_key(data: dict[str, Any], results: Sequence[Result]) -> str:
-    strings = [key for key, value in data.items() if isinstance(value, str)]
-    named = [key for key in (TEXT, *(result.to_name for result in results)) if key in strings]
-    if not named and len(strings) != 1:
-        raise EAEError(f"its data has no string named '{TEXT}'; the keys are {list(data)!r:.200}")
-    return (named or strings)[0]
+def _find_text_key(data: dict[str, Any], results: Sequence[Result]) -> str | None:
+    """Tell the labelled text by the spans' quotes, or else by its key. None if neither does."""
+    strings = [
+        key for key, value in data.items() if isinstance(value, str) and key != COMPANION_KEY
+    ]
+    spans = _list_spans(results).values()
+    fitting = [key for key in strings if _fits(data[key], spans)] or strings
+    named = [key for key in (TEXT, *(span.to_name for span in spans)) if key in fitting]
+    return (named or fitting)[0] if named or len(fitting) == 1 else None
+
+
+def _fits(text: str, spans: Iterable[Result]) -> bool:
+    offsets = Offsets(text)
+    try:
+        return all(_read_range(offsets, span) for span in spans)
+    except EAEError:
+        return False
 
 
 def _read_results(text: str, results: Sequence[Result], is_trigger: IsTrigger) -> dict[str, Any]:

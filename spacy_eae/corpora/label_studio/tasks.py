@@ -4,9 +4,9 @@ import codecs
 import json
 import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
 from ...errors import EAEError, locate_errors
 from ...events.limits import MAX_TASKS_BYTES, TOO_DEEP
@@ -15,6 +15,8 @@ from ..files import decode_utf8, open_bytes
 from ..records import Offset
 
 _TASKS = re.compile(rb'\s*\[\s*\{(?:\s*"data"\s*:|.*?"(?:annotations|predictions)"\s*:)', re.DOTALL)
+# The export JSON-MIN has a task's data and its labels side by side.
+_FLAT_TASKS = re.compile(rb'\s*\[\s*\{.*?"(?:annotator|annotation_id|labels)"\s*:', re.DOTALL)
 
 
 class Value(BaseModel):
@@ -45,7 +47,8 @@ class Result(BaseModel):
 class Annotation(BaseModel):
     """An annotation is one person's work on a task. A prediction has the same results."""
 
-    result: list[Result] = []
+    # One that was skipped may have null.
+    result: Annotated[list[Result], BeforeValidator(lambda result: result or [])] = []
     was_cancelled: bool = False
     ground_truth: bool = False
     created_at: str | None = None
@@ -76,7 +79,8 @@ class Task(BaseModel):
 def is_label_studio(path: Path) -> bool:
     """Tell whether a file begins as an array of tasks."""
     with open_bytes(path) as file:
-        return bool(_TASKS.match(file.read(100_000).removeprefix(codecs.BOM_UTF8)))
+        start = file.read(100_000).removeprefix(codecs.BOM_UTF8)
+    return bool(_TASKS.match(start) or _FLAT_TASKS.match(start))
 
 
 def read_array(path: Path) -> list[Any]:
@@ -98,7 +102,9 @@ def read_array(path: Path) -> list[Any]:
         if not isinstance(tasks, list) or not any(
             isinstance(t, dict) and "data" in t for t in tasks
         ):
-            raise EAEError(
-                "it holds no task with 'data'. Export the project as JSON, not JSON-MIN."
+            is_flat = _FLAT_TASKS.match(data[:100_000].removeprefix(codecs.BOM_UTF8))
+            cause = (
+                "this is JSON-MIN, which lacks the relations" if is_flat else "no task has 'data'"
             )
+            raise EAEError(f"{cause}. Export the project as JSON, not JSON-MIN.")
         return tasks

@@ -8,17 +8,20 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from ...events.event import FACTUALITIES
 from ..companion import encode_companion
 from ..files import encode_line
+from ..sharing import SharedMeta
 from .names import ARGUMENT, ARGUMENT_LABEL, COMPANION_KEY, TEXT, TRIGGER, escape_label
 
 Roles = dict[str, set[str]]
 
 
-def write_tasks(records: Iterable[dict[str, Any]], path: Path) -> Roles:
+def write_tasks(records: Iterable[dict[str, Any]], path: Path, meta: SharedMeta) -> Roles:
     """Write a JSON array with a task on each line, and return the roles of each event type."""
     roles: Roles = {}
     with path.open("wb") as file:
         file.write(b"[")
         for number, record in enumerate(records):
+            if (shared := meta.choose(record.pop("meta", None))) is not None:
+                record["meta"] = shared
             file.write(b"," * bool(number) + encode_line(_make_task(record)))
             for event in record.get("events", ()):
                 roles.setdefault(event["type"], set()).update(a["role"] for a in event["arguments"])

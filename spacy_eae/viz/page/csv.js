@@ -4,7 +4,8 @@
 function spellCell(value) {
   if (typeof value === "number") return String(value);
   const text = value ?? "";
-  const risky = /^(?:[\t\r]|[\s\x1c-\x1f\x85]*[=+\-@])/.test(text.normalize("NFKC"));
+  const isNumber = /^ *(?:-(?:\d+(?:[.,]\d+)*|[.,]\d+)|\+\d*[.,]\d+)(?:[eE][-+]?\d+)?%? *$/.test(text);
+  const risky = !isNumber && /^(?:[\t\r]|[\s\x1c-\x1f\x85]*[=+\-@])/.test(text.normalize("NFKC"));
   return `"${risky ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
