@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .loading.ready_made import load
     from .viz.rendering import render
 
-__version__ = "0.7.1"
+__version__ = "0.8.0"
 __all__ = [
     "Argument",
     "Event",

@@ -63,6 +63,7 @@ def main(
             )
         if step % STEPS_BETWEEN_SAVES == 0 or step == len(batches):
             pipe.set_ontology(own_ontology)
+            del pipe.cfg["original"]
             nlp.to_disk(output)
 
 

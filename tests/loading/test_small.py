@@ -1,6 +1,7 @@
 """The small pipeline, and the components that take its weights when they have no config."""
 
 import json
+import pickle
 import socket
 from pathlib import Path
 
@@ -78,6 +79,38 @@ def test_it_takes_the_users_own_types(bare):
     (event,) = nlp("The council evicted 40 families. Police arrested two men.")._.events
     roles = {argument.role: argument.span.text for argument in event.arguments}
     assert (event.type, roles) == ("Eviction", {"Landlord": "council", "Tenant": "40 families"})
+
+
+def test_set_ontology_gives_what_load_does_whatever_was_set_before(tmp_path):
+    recall = {"Recall": {"roles": ["Company", "Product"]}}
+    built_in = {"Justice.ArrestJailDetain.Unspecified": None}
+    changed = dict.fromkeys(built_in, {"triggers": ["seize"], "roles": ["Who"]})
+    text = f"Norda Ltd recalled 4,000 heaters. {TEXT}"
+    nlp = spacy_eae.load(size="small", ontology=recall | EVICTION)
+    first = extract(nlp, text)
+    for ontology in (EVICTION | recall, changed):
+        for _, pipe in nlp.pipeline[:2]:
+            pipe.set_ontology(ontology)
+        if ontology is not changed:
+            assert [event["type"] for event in extract(nlp, text)["events"]] == ["Recall"]
+            assert extract(nlp, text)["events"][0]["arguments"] == first["events"][0]["arguments"]
+    nlp.to_disk(tmp_path)
+    expected = extract(spacy_eae.load(size="small", ontology=built_in))
+    assert len(expected["events"][0]["arguments"]) == 3
+    for one in (nlp, spacy.load(tmp_path)):
+        for _, pipe in one.pipeline[:2]:
+            pipe.set_ontology(built_in)
+        assert extract(one) == expected
+
+
+def test_a_saved_or_pickled_copy_tokenizes_alike(news, tmp_path):
+    text = "Police arrested two men\u200b. \u200eRebels shelled\u200b the town."
+    news.to_disk(tmp_path)
+    words, copy = [token.text for token in news.make_doc(text)], spacy.load(tmp_path)
+    assert "men" in words and "Rebels" in words
+    for tokenizer in (copy.tokenizer, pickle.loads(pickle.dumps(copy.tokenizer))):
+        assert [token.text for token in tokenizer(text)] == words
+    assert spacy_eae.to_record(copy(text)) == spacy_eae.to_record(news(text))
 
 
 def test_bare_components_are_the_small_pipeline_and_save_whole(news, tmp_path, monkeypatch):

@@ -12,7 +12,13 @@ from thinc.api import Optimizer
 
 from ...encoder.shim import get_shim
 from ...errors import PipelineError, locate_errors, warn
-from ...events.ontology import GivenOntology, learn_ontology, list_roles, read_types_to_find
+from ...events.ontology import (
+    EventType,
+    GivenOntology,
+    learn_ontology,
+    list_roles,
+    read_types_to_find,
+)
 from ...events.stored import CandidateStats, Mention, Offsets, StoredEvent
 from ...loading.ready_made import fill_component
 from ..base import load_source
@@ -51,14 +57,20 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
     def set_ontology(self, ontology: GivenOntology) -> None:
         """Replace the event types of a trained component, which then needs no more training.
 
-        ontology: A dict or a YAML file. A known type with no roles or template keeps its own.
+        ontology: A dict or a YAML file. A known type with no roles or template keeps its own, or
+            gets back those that it was trained with.
         """
         self._fill_if_bare()
-        known, self.cfg["trained_roles"] = self.ontology, self.trained_roles
-        self._store_ontology(learn_ontology([], read_types_to_find(ontology), known))
-        now, calibration = self.ontology, self.cfg.get("calibration", {}).items()
+        types, self.cfg["trained_roles"] = read_types_to_find(ontology), self.trained_roles
+        # For a later call, which may name a type that this one drops or changes.
+        own = {"ontology": self.label_data, "calibration": self.cfg.get("calibration", {})}
+        original = self.cfg.setdefault("original", own)
+        trained = {name: EventType(**entry) for name, entry in original["ontology"].items()}
+        self._store_ontology(now := learn_ontology([], types, self.ontology | trained))
         self.cfg["calibration"] = {
-            name: c for name, c in calibration if now.get(name) == known[name]
+            name: c
+            for name, c in original["calibration"].items()
+            if now.get(name) == trained.get(name)
         }
         # It refuses a prompt that is too long.
         self.make_window_cutter(self.multi_event_inference)
@@ -82,7 +94,7 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
         if self.cfg.pop("ready_made", False):
             self._store_ontology({})
         self._learn_ontology(get_examples(), labels, ontology, source.ontology if source else {})
-        for key in ("trained_roles", "calibration"):
+        for key in ("trained_roles", "calibration", "original"):
             self.cfg.pop(key, None)
         roles = self.trained_roles
         if source is None:
@@ -194,7 +206,8 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
                 f"max_pieces is {self.max_pieces}; this encoder reads {limit} at most."
             )
         ontology = self.ontology
-        if self._prompt_cache[0] != (tokenizer, ontology):
+        # As text, since dicts are equal whatever the order of their roles.
+        if self._prompt_cache[0] != (key := (tokenizer, repr(ontology))):
             prompts = {
                 name: build_prompt(name, entry, tokenizer) for name, entry in ontology.items()
             }
@@ -204,7 +217,7 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
                         f"The prompt of '{name}' has {len(prompt.ids)} pieces, and this encoder "
                         f"reads {limit}. Give it a shorter template or fewer slots in an ontology."
                     )
-            self._prompt_cache = ((tokenizer, ontology), prompts)
+            self._prompt_cache = (key, prompts)
         prompts = self._prompt_cache[1]
         return WindowCutter(tokenizer, prompts, self.context, self.max_pieces, multi_event)
 

@@ -1,7 +1,7 @@
 """The detector that reads its event types, and so finds new ones with no training."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,6 +39,9 @@ PAIRS_PER_PASS = 30_000
 MOST_LEARNT_EXAMPLES = 50
 # States are made this small for the corrections, which then learn at an encoder's usual rate.
 STATE_SCALE = 0.25
+
+# Among the corrections' attributes, the types that the detector had before `set_ontology`.
+ORIGINAL_KEY = "original"
 
 Entry = dict[str, Any]
 
@@ -88,7 +91,16 @@ class TypeReaderDetector(TriggerDetector):
         ontology: A dict or a YAML file. A known type keeps what was learnt of it, unless it gets
             another description or other triggers.
         """
-        self._set_types(read_types_to_find(ontology), self, {})
+        types = read_types_to_find(ontology)
+        corrections = self.model.get_ref("corrections")
+        # For a later call, which may name a type that this one drops or changes.
+        original = corrections.attrs.get(ORIGINAL_KEY) or self._describe_types()
+        corrections.attrs[ORIGINAL_KEY] = original = original | {
+            name: learnt
+            for name, learnt in self._describe_types().items()
+            if name in original and learnt["entry"] == original[name]["entry"]
+        }
+        self._set_types(types, [original, self._describe_types()], {})
 
     def initialize(
         self,
@@ -123,7 +135,8 @@ class TypeReaderDetector(TriggerDetector):
         shim = get_shim(self.model.get_ref("tok2vec"))
         shim.network = source.network
         shim.network.precision = shim.settings.precision
-        self._set_types(given, source, marked)
+        self._set_types(given, [source._describe_types()], marked)
+        self.model.get_ref("corrections").attrs.pop(ORIGINAL_KEY, None)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Mention]]:
         """Find each Doc's triggers, the best first, without changing it. They may overlap."""
@@ -208,28 +221,43 @@ class TypeReaderDetector(TriggerDetector):
                 yield make_mention(doc[start:end], labels[best], score, predicted=True)
 
     def _get_table(self) -> TypeTable:
-        key = (self.network.lexicon, self.network.device, dict(self.cfg["ontology"]))
+        key = (self.network.lexicon, self.network.device, list(self.cfg["ontology"].items()))
         if self._table_cache[0] != key:
             texts = [word_type(name, self.cfg["ontology"][name]) for name in self.labels]
             self._table_cache = key, TypeTable(texts, self.network.lexicon)
         return self._table_cache[1]
 
+    def _describe_types(self) -> dict[str, dict[str, Any]]:
+        """Give each type's entry, and the weights and the bias of its correction."""
+        corrections, ops = self.model.get_ref("corrections"), self.model.ops
+        if not self.labels:
+            return {}
+        weights, biases = (ops.to_numpy(corrections.get_param(name)) for name in ("W", "b"))
+        return {
+            name: {"entry": self.cfg["ontology"][name], "W": row.copy(), "b": float(bias)}
+            for name, row, bias in zip(self.labels, weights, biases, strict=True)
+        }
+
     def _set_types(
         self,
         given: Mapping[str, GivenType],
-        source: "TypeReaderDetector",
+        sources: Sequence[Mapping[str, dict[str, Any]]],
         marked: Mapping[str, list[str]],
     ) -> None:
-        """Set the types. source: Has corrections to keep. marked: More examples of each type."""
-        ops, old = self.model.ops, source.model.get_ref("corrections")
-        weights = ops.alloc2f(len(given), 2 * source.network.transformer.config.width)
+        """Set the types.
+
+        sources: Described types. The first that agrees with a given one passes on what it learnt.
+        marked: More examples of each type.
+        """
+        ops = self.model.ops
+        weights = ops.alloc2f(len(given), 2 * self.network.transformer.config.width)
         biases, entries = ops.alloc1f(len(given)), {}
         for row, (name, entry) in enumerate(given.items()):
             own = entry.model_dump(include={"description", "triggers"}, exclude_none=True)
-            known = source.cfg["ontology"].get(name)
-            if known is not None and own.items() <= known.items():
-                own, at = dict(known), source.labels.index(name)
-                weights[row], biases[row] = old.get_param("W")[at], old.get_param("b")[at]
+            named = (source[name] for source in sources if name in source)
+            if known := next((k for k in named if own.items() <= k["entry"].items()), None):
+                own = dict(known["entry"])
+                weights[row], biases[row] = ops.asarray1f(known["W"]), known["b"]
             elif entry.template or entry.roles:
                 own["roles"] = " ".join([entry.template or "", *(entry.roles or ())])
             if examples := _choose_examples(marked.get(name, [])):
