@@ -104,13 +104,15 @@ def _is_table(source: Path, columns: Columns, encoding: str | None) -> bool:
         return (is_named or not has_texts) and bool(list_parquet_files(source))
     if find_ending(source) != ".txt" or not source.is_file():
         return find_ending(source) in TABLE_ENDINGS
+    if columns.text is not None:
+        return True
     # Excel saves a tab-delimited sheet under that ending.
     try:
         layout = find_sheet(read_text_lines(source, encoding or find_encoding(source)), columns)
     except EAEError:
         # Its fault is named when it is read as a text.
         return any(columns)
-    if layout is not None and not layout.has_texts and columns.text is None:
+    if layout is not None and not layout.has_texts:
         raise EAEError(
             f"{source}: it looks like a tab-delimited sheet, but no column is named 'text'. Name "
             "the right one by --text-column. If it is one plain text, end its name in .md."

@@ -10,10 +10,10 @@ from ..errors import EAEError, locate_errors
 from ..events.dates import AmbiguousDate, Order, find_order, has_time_of_day, read_date
 from .files import Entry, find_ending
 from .sheets import Rows
-from .sheets.decoding import find_encoding
+from .sheets.decoding import check_one_encoding, find_encoding
 from .sheets.delimited import read_delimited
 from .sheets.excel import read_workbook
-from .sheets.header import Columns, find_fields, is_blank, name_columns
+from .sheets.header import Columns, find_fields, is_blank, is_document, name_columns
 from .sheets.parquet import list_parquet_files, read_parquet
 
 TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -45,7 +45,9 @@ def _list_parts(path: Path, columns: Columns, encoding: str | None) -> list[Call
     if not (path.is_file() or path.is_dir()):
         raise EAEError(f"{path} is a pipe or a device, and a table is read twice. Save it first.")
     if not path.is_dir() and find_ending(path) not in (".xlsx", ".parquet"):
-        return [partial(read_delimited, path, encoding or find_encoding(path), columns)]
+        if encoding is None:
+            check_one_encoding(path, encoding := find_encoding(path))
+        return [partial(read_delimited, path, encoding, columns)]
     if encoding is not None:
         raise EAEError(f"--encoding has no effect here: {path} is not saved as text.")
     if path.is_dir():
@@ -65,9 +67,10 @@ def _read_rows(path: Path, parts: Iterable[Callable[[], Rows]], columns: Columns
         with locate_errors(place):
             fields = find_fields(titles, columns)
         names = name_columns(titles)
-        # Files that were joined have their headers among the rows.
-        own = (row for row in rows if len(header) == 1 or row[1] != header)
-        yield from (_Row(place, cells, names, fields) for place, cells in own)
+        for place, cells in rows:
+            # Files that were joined have their headers among the rows.
+            if is_document(cells, fields["text"]) and (len(header) == 1 or cells != header):
+                yield _Row(place, cells, names, fields)
 
 
 def _find_date_order(rows: Iterable[_Row]) -> Order | None:

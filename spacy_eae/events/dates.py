@@ -105,8 +105,6 @@ def has_time_of_day(value: Any) -> bool:
 def _to_text(value: Any) -> str:
     if isinstance(value, datetime.date):
         value = datetime.date.isoformat(value)
-    elif isinstance(value, float) and value.is_integer():
-        value = int(value)
     plain = normalize("NFKC", to_plain_spelling(str(value))).lower().replace("’", "'")
     text = " ".join(re.sub(r"[‐–—−\\]|(?<=\d)_(?!\d\d:)", "-", plain).split()).removeprefix("on ")
     return text if len(text) <= LONGEST_DATE else ""
@@ -118,6 +116,8 @@ def _find_latest_day(years_ahead: int) -> datetime.date:
 
 
 def _take_apart(text: str) -> _Parts:
+    # pandas writes whole numbers so, in a column that has a gap.
+    text = re.sub(r"^(\d+)\.0$", r"\1", text)
     if serial := _SERIAL.fullmatch(text):
         return _Parts(serial[1], None, bool(int(serial[2] or 0)))
     weekday = _WEEKDAY.search(text)

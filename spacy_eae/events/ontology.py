@@ -72,7 +72,7 @@ class GivenType(BaseModel):
             if (name := str(key).strip().lower()) not in cls.model_fields:
                 raise ValueError(
                     f"field '{key}': a type's keys are {', '.join(cls.model_fields)}. "
-                    "If it is the name of another type, do not indent it"
+                    "Indent a role more, and the name of another type not at all"
                 )
             if name in read:
                 raise ValueError(f"'{name}' is given twice")

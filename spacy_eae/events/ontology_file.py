@@ -13,7 +13,6 @@ from .limits import MAX_RECORD_BYTES, TOO_DEEP, TOO_LARGE
 
 # Each is a line that YAML cannot read, or reads as nobody meant it, with the advice.
 _STARTS = [
-    (r"^ *[\u00a0\u2000-\u200a\u3000]", "it is indented with a special space. Use plain ones"),
     (r"^ *[\w.-]+:[^ ]", "put a space after the colon"),
     (r"^ *-[^ -]", "put a space after the dash"),
     (r"^ *[*•–—]", "begin each item of a list with a plain dash and a space"),
@@ -26,9 +25,14 @@ _SLIPS = [
     (r"^ *\w+: +[^\s'\"\[{][^#]*:(?: |$)", "text that holds a colon needs quotes around it"),
     (r"^ *\w+: +\[[^\]]*$", "its bracket is not closed"),
     (r"^ *\w+: +(?:\"[^\"]*|'[^']*)$", "its quote is not closed"),
+    (r"^ *\w+: +(['\"]).*\1, *\1", "put a pair of square brackets around the list"),
+    (r"^---", "remove the dashes, which would begin a second ontology"),
     (r"^ *\w+: +(['\"]).*\1 *[^\s#]", "text that holds a quote needs the other kind around it"),
 ]
-_NO_COLON = r"^ *[\w.-]+(?: \[.*)? *$", "a name or a key needs a colon after it"
+_NO_COLON = r"^ *\w[^:]*$", "a name or a key needs a colon after it, and an item a dash before it"
+_LISTS = ("roles", "triggers")
+_SWALLOWED_KEY = re.compile(r"\s(?:roles|triggers|template|max_span): ")
+_WRAPPED_LINE = 70
 _LONGEST_LINE = 3000
 
 
@@ -77,45 +81,56 @@ def _read_text(path: Path) -> str:
             data = file.read(MAX_RECORD_BYTES + 1)
         if len(data) > MAX_RECORD_BYTES:
             raise ValueError(TOO_LARGE)
-        return data.decode(detect_encoding(data))
+        text = data.decode(detect_encoding(data))
     except (OSError, ValueError) as error:
         raise EAEError(f"cannot read the ontology: {error}") from None
+    # What is copied from a web page may have special spaces, and Markdown's fence around it.
+    return re.sub(r"(?m)^```\w*", "", re.sub("[\u00a0\u2000-\u200a\u202f\u3000]", " ", text))
 
 
 def _check_type(name: yaml.Node, entry: yaml.Node, lines: list[str], keys: Collection[str]) -> None:
     """Refuse what is valid YAML, but cannot be what was meant."""
-    number = name.start_mark.line
-    if str(name.value)[:1].isspace():
-        _refuse_slips(lines, [number], _SLIPS)
-    if isinstance(entry, yaml.MappingNode) and str(name.value) != "roles":
-        for key, value in entry.value:
-            if str(key.value).lower() in ("roles", "triggers"):
-                _check_list(value, lines)
-            elif key.value == "template" and isinstance(value, yaml.MappingNode):
-                _refuse(key.start_mark.line, "text that starts with a brace needs quotes around it")
-    elif entry.value and str(name.value).lower() in keys and not _holds_keys(entry, keys):
+    number, pairs = name.start_mark.line, entry.value if isinstance(entry, yaml.MappingNode) else []
+    has_keys = pairs and all(str(key.value) in keys for key, _ in pairs)
+    if str(name.value) in keys and not has_keys and (entry.value or name.value in _LISTS):
         _refuse(number, f"indent '{name.value}' under the name of its event type")
-    elif isinstance(entry, yaml.ScalarNode) and entry.tag.endswith(":str"):
-        _refuse_slips(lines, _list_lines(entry), [*_SLIPS, _NO_COLON])
-        _refuse(number, f"'{name.value}' has only text. Put that below it, after 'description:'")
-
-
-def _holds_keys(entry: yaml.Node, keys: Collection[str]) -> bool:
-    return isinstance(entry, yaml.MappingNode) and all(str(k.value) in keys for k, _ in entry.value)
+    if isinstance(entry, yaml.ScalarNode) and entry.tag.endswith(":str"):
+        _refuse_slips(lines, _list_lines(entry), _SLIPS)
+        _refuse(number, f"give '{name.value}' keys with colons, such as 'description:', below it")
+    for key, value in pairs:
+        if str(key.value).lower() in _LISTS:
+            _check_list(value, lines)
+        if key.value == "template" and isinstance(value, yaml.MappingNode):
+            _refuse(key.start_mark.line, "text that starts with a brace needs quotes around it")
+        inner = [k.value for k, _ in value.value] if isinstance(value, yaml.MappingNode) else []
+        swallows = getattr(value, "style", None) in ("|", ">") and _SWALLOWED_KEY.search(
+            value.value
+        )
+        if swallows or "max_span" in inner:
+            _refuse(key.start_mark.line, f"a key below is indented as a part of '{key.value}'")
 
 
 def _check_list(node: yaml.Node, lines: list[str]) -> None:
-    """Refuse items that YAML would run together as one."""
+    """Refuse items that YAML would run together as one, or leave a stray mark in."""
     for item in node.value if isinstance(node, yaml.SequenceNode) else [node]:
-        if not isinstance(item, yaml.ScalarNode) or item.style in ("'", '"') or not item.value:
+        if not isinstance(item, yaml.ScalarNode) or item.style or not item.value:
             continue
         *upper, last = numbers = _list_lines(item)
         if upper or item is node:
             _refuse_slips(lines, numbers, _STARTS)
         if ";" in item.value:
             _refuse(last, "part the items of a list with commas, not semicolons")
-        if upper and not (item.style or getattr(node, "flow_style", False) or "," in item.value):
-            _refuse(last, "it would run on from the line above. Begin it with a dash and a space")
+        if item is not node and "," in item.value:
+            _refuse(last, "after a dash, give one item and no comma")
+        if re.search(r":\d+(?:,|$)", item.value):
+            _refuse(last, "write a role's count as 'Agent: 2', with no dash or square brackets")
+        if re.search(r"^\(.*,|^[^\[]*\]$", item.value):
+            _refuse(last, "put a pair of square brackets around the list")
+        # Programs that write YAML break a long line within an item.
+        if any(
+            len(lines[n]) < _WRAPPED_LINE and not lines[n].rstrip().endswith(",") for n in upper
+        ):
+            _refuse(last, "it would run on from the line above. Part them by a comma, or by dashes")
 
 
 def _list_lines(node: yaml.Node) -> list[int]:

@@ -54,6 +54,9 @@ def separated(separator):
         CLEAN.replace("\n8", "\n,,,\n\n8") + ",,,\n",
         CLEAN.replace("desk\n", "desk,,\r\n").replace("A1\n", "A1,,\r\n"),
         CLEAN.replace("Four,\n", "Four"),
+        f"Format:,Text,,\n{CLEAN}",
+        f"```csv\n{CLEAN}```\n",
+        f"Article,,,Source\n{CLEAN}-,-,,-\nTotal,,,2\n",
         CLEAN.replace("\n8", "\nid,date,text,desk\n8"),
         "Articles, March\nSource:;Post\n" + separated(";"),
         *(
@@ -105,6 +108,9 @@ def test_one_column_needs_no_quotes(read):
         (",kind,body\n0,text,a\n", "line 1: no column is named 'text'"),
         ("name,type,note\ndate,text,a\n", "line 1: no column is named 'text'"),
         ("id;body\n1;A film, text, or song\n", "line 1: no column is named 'text'"),
+        ("id,kind,body\n\n2,text,Police came.\n", "line 1: no column is named 'text'"),
+        ('id\ttext\n2\t"d\nand \\"e\\""\n', "line 2: a cell opens a quote"),
+        ("text\nJosé’s\n".encode() + b"It\x92s over.\n", "line 2: it is UTF-8, and another"),
         ("body\na\ntext\nb\n", "line 1: no column is named 'text'"),
         ('id,text\n1,"We are shocked\n2,A bomb\n3,It is 12"\n', "line 2: .*closes 2 lines below"),
         ("text,Text\na,b\n", "line 1: 2 columns are named 'text'"),
@@ -189,7 +195,15 @@ def test_a_header_may_hold_a_comma_or_a_line_break(read, content, name):
     assert read(content) == [{"id": "1", "text": "a", "meta": {name: "Leeds"}}]
 
 
-@pytest.mark.parametrize("content", ["Articles, March\nid,text\n1,a\n", "Articles\n\ntext\na\n"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Articles, March\nid,text\n1,a\n",
+        "Articles\n\ntext\na\n",
+        "Source:,Post\n\ntitle,text\nb,a\n",
+        "sep=,\n# Exported\ntext\na\n",
+    ],
+)
 def test_a_title_above_a_narrow_table(read, content):
     assert [record["text"] for record in read(content)] == ["a"]
 
@@ -250,11 +264,13 @@ def test_a_named_encoding_overrules(read):
 
 def test_a_txt_file_is_a_sheet_only_if_it_looks_like_one(read, tmp_path):
     with pytest.raises(EAEError, match="a.txt: it looks like a tab-delimited sheet.*--text-column"):
-        read("id\tbody\n1\ta\n", "a.txt")
+        read("No.\tWhat happened?\n1\ta\n", "a.txt")
     assert read("id\tbody\n1\ta\n", "a.txt", text="body") == [{"id": "1", "text": "a"}]
     for prose in [
         "\tOne.\n\tTwo.\n",
         "1.\tOne.\n2.\tTwo.\n",
+        "•\tOne\n•\tTwo",
+        "Print|Text|Share\nOne.",
         "Send a photo, text, or film\nNow.\n",
     ]:
         assert read(prose, "a.txt") == [{"id": "a.txt", "text": prose}]
@@ -350,3 +366,21 @@ def test_a_parquet_folder_with_its_partitions(tmp_path, name):
         {"text": "b", "date": "2019-03-05"},
         {"text": "c", "meta": {"desk": "x"}},
     ]
+
+
+def test_the_parts_of_a_folder_do_not_each_count_the_whole_tables_range(tmp_path):
+    table = pandas.DataFrame({"text": list("abcd"), "part": [1, 2, 1, 2]}).rename_axis("id")
+    table.to_parquet(tmp_path / "a", partition_cols=["part"])
+    assert ["id" in item.record for item in read_items(tmp_path / "a")] == [False] * 4
+
+
+@pytest.mark.parametrize(
+    "name, content, text",
+    [
+        ("a.tsv", 'id\ttext\n1\t"{}"\n', "One.\n\tTwo.\n\tThree."),
+        ("a.tsv", "text\n{}\n", '"We will fight," he said.'),
+        ("a.csv", 'id,text\n1,"{}"\n', "A timeline.\n2011, protests.\n2012, war."),
+    ],
+)
+def test_a_text_that_looks_like_rows_stays_whole(read, name, content, text):
+    assert [record["text"] for record in read(content.format(text), name)] == [text]

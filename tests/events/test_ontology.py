@@ -1,4 +1,5 @@
 import pytest
+import yaml
 from support import RECORDS, ROOT, gold_docs, record
 
 from spacy_eae.errors import EAEError, EAEWarning
@@ -68,12 +69,17 @@ def test_a_file_as_windows_saves_it(tmp_path, encoding):
         ("A:\n  roles:[X, Y]\n", "line 2: put a space after the colon"),
         ("A:\n  roles: X; Y\n", "line 2: .*not semicolons"),
         ("A:\nroles: [X]\n", "line 2: indent 'roles'"),
-        ("A:\n\u00a0\u00a0roles: [X]\n", "line 2: .*special space"),
         ("A\n  roles: [X]\n", "line 1: .*needs a colon"),
         ("A:\n  roles: [X\n  triggers: [a]\n", "line 2: its bracket is not closed"),
         ("A:\n  description: a: b\n", "line 2: text that holds a colon"),
-        ("A: A firm recalls\n", "line 1: .*after 'description:'"),
-        ("A:\n  roles: [X]\n  B:\n", "field 'B'.*do not indent it"),
+        ("A: A firm recalls\n", "line 1: .*'description:', below it"),
+        ("A:\n  roles: [X]\n  B:\n", "field 'B'.*another type not at all"),
+        ("A:\n  roles:\n    - X, Y\n", "line 3: after a dash, give one item"),
+        ("A:\n  roles: [X:2, Y:1]\n", "line 2: write a role's count"),
+        ("A:\n  triggers: [a, b\n    c]\n", "line 3: it would run on"),
+        ("A:\n  triggers: (a, b)\n", "line 2: .*square brackets"),
+        ("A:\n  description: >\n    It is.\n    triggers: [a]\n", "part of 'description'"),
+        ("A:\n  roles:\n    X: 1\n    max_span: 5\n", "part of 'roles'"),
         ("A: !!python/name:len", "cannot read"),
     ],
 )
@@ -99,11 +105,18 @@ def test_roles_and_triggers_may_be_lists_with_or_without_brackets(tmp_path):
         assert (entry.roles, entry.triggers) == ({"X": 1, "Y": 1}, ["lay off", "cut"])
 
 
-def test_keys_in_any_case_curly_quotes_and_wrapped_lists(tmp_path):
-    content = "A:\n  Roles: [“X”, “Y”]\n  TRIGGERS: [cut, lay\n    off]\n"
+def test_a_file_as_it_is_copied_from_a_web_page(tmp_path):
+    content = "```yaml\nA:\n\xa0 Roles:\xa0[“X”, “Y”]\n  TRIGGERS: [cut,\n    lay off]\n```"
     (path := tmp_path / "a.yml").write_text(content, encoding="utf-8")
     entry = read_ontology(path)["A"]
     assert (entry.roles, entry.triggers) == ({"X": 1, "Y": 1}, ["cut", "lay off"])
+
+
+@pytest.mark.parametrize("flow", [None, False, True])
+def test_what_a_program_wrote_is_no_slip(tmp_path, flow):
+    entry = {"triggers": [f"lay {n} men off" for n in range(30)], "description": "It is: so. " * 30}
+    (path := tmp_path / "a.yml").write_text(yaml.safe_dump({"A:B": entry}, default_flow_style=flow))
+    assert read_ontology(path) == parse_ontology({"A:B": entry})
 
 
 def test_a_known_type_keeps_what_its_entry_leaves_out():

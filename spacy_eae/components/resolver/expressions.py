@@ -16,6 +16,7 @@ _NUMBERS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
 _UNITS = {unit: (unit, 1) for unit in ("day", "week", "month", "year")}
 _UNITS |= {"fortnight": ("week", 2), "decade": ("year", 10), "century": ("year", 100)}
 _NEAR_DAYS = {"yesterday": -1, "last night": -1, "tomorrow": 1}
+_NEAR_DAYS |= {"day before yesterday": -2, "day after tomorrow": 2}
 _CUES = {"past": "last", "this past": "last", "this coming": "coming"}
 
 COUNT = r"(?:\d{{1,3}}|(?:{})(?: (?:{}))?|{})".format(
@@ -24,7 +25,7 @@ COUNT = r"(?:\d{{1,3}}|(?:{})(?: (?:{}))?|{})".format(
 YEAR = r"(?:1\d|20)\d\d"
 CUE = "(?:this past|this coming|last|next|this|past|coming)"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
-NEAR = "(?:today|tonight|yesterday|tomorrow|last night|this (?:morning|afternoon|evening))"
+NEAR = "(?:today|tonight|this (?:morning|afternoon|evening)|{})".format("|".join(_NEAR_DAYS))
 _ZONE_NAMES = """utc gmt ut z bst cet cest eet eest msk ist pkt sgt hkt jst kst aest aedt
 acst acdt awst nzst nzdt sast wat wib brt et est edt ct cst cdt mt mst mdt pt pst pdt ast
 adt hst akst akdt"""
@@ -70,6 +71,7 @@ _PARTS = [
         "(?P<period>(?:last|this|next) (?:week|month|year))",
         f"(?:over |at )?(?:the (?!last|next))?(?P<period>(?:{CUE} )?weekend)",
         f"(?P<part_of_year>{_PART_OF_YEAR})",
+        f"(?:first|second|third) week (?:of|in)(?= {MONTH_PATTERN})",
         # "The next week" and "the Monday" are counted from another day.
         rf"the(?! (?:{CUE}|{WEEKDAY_PATTERN})\b)",
         # These narrow a time, or join its parts, and so leave its date as it is.

@@ -28,6 +28,7 @@ _OTHER = "(?:that|the (?:same|next|following|previous|prior|preceding))"
 _NAMED = f"(?:{MONTH_PATTERN}|{WEEKDAY_PATTERN})"
 _RANGE = "(?:[-–—/]|to|and|or|through|until)"
 _HALF_DAY = r"[ap]\.?m\.?"
+_DAY_BY_NAME = f"{WEEKDAY_PATTERN}|{NEAR}|morning|afternoon|evening|night"
 # The end of a clause, or a word that is no noun. So the number before it counts nothing.
 _NO_NOUN = r"(?:$|[^\w\s-]|(?:in|on|at|for|when|after|and|but|the|a|he|she|they|it|was|with)\b)"
 
@@ -36,6 +37,10 @@ _BEFORE = [
     (re.compile(rf"(?<!\S)(?:{words})$"), re.compile(start))
     for words, start in [
         (f"(?:{_BOUND})(?: on| in| at least)?|(?:pre|post) -", ""),
+        (f"(?:{_UNIT}|quarter) (?:to|ended|ending)(?: on| in)?", ""),
+        ("shortly|just", r"(?:after|before) \d"),
+        ("(?:the )?day", "before yesterday|after tomorrow"),
+        (f"{CUE} (?:week|month|year)(?: ,)? (?:on|in)", f"{_NAMED}|{DAY} {MONTH_PATTERN}"),
         (f"(?:{_BOUND}|{CUE}) (?:the )?(?:early|late|mid(?: -)?|(?:end|start|middle) of)", ""),
         (
             f"every|each|{_OTHER}|{CUE}|first|second|third|fourth|final|a",
@@ -44,10 +49,10 @@ _BEFORE = [
         (f"every|each|{_OTHER}|{CUE}", rf"{MONTH_PATTERN}(?! ?'s| \d)|weekend"),
         ("the", "(?:last|next) "),
         ("|".join(_FEASTS.split()), f"{WEEKDAY_PATTERN}|weekend"),
-        (f"(?:{_AGO})(?: on| in)?", f"{_NAMED}|{NEAR}|{CUE}"),
+        (f"(?:{_AGO})(?:(?: ,)? (?:on|in))?", f"{_NAMED}|{NEAR}|{CUE}|{DAY} {MONTH_PATTERN}"),
         (f"(?<!for )(?<!to ){COUNT} (?:week|fortnight)s?(?: on)?", f"{WEEKDAY_PATTERN}|{NEAR}"),
         (f"{_ABOUT}|at least", rf"{YEAR}$|{MONTH_PATTERN}|.* ago\b"),
-        (rf"(?:{COUNT}|hundred|thousand|half)(?: -| and| {_RANGE})?", r".* ago\b"),
+        (rf"(?:{COUNT}|hundred|thousand|half|quarters?)(?: -| and| of| {_RANGE})?", r".* ago\b"),
         (f"fiscal(?: year)?|financial year|fy|winter(?: of)?|{YEAR} {_RANGE}", YEAR),
         (rf"\d[\d:.]* ?{_HALF_DAY}(?: on)?", r".*night"),
         (r"\d[\d:.]*", rf"{_HALF_DAY} "),
@@ -75,6 +80,12 @@ _AFTER = [
         ),
         (rf"(?:- )?\d\d(?= ?{_NO_NOUN})", rf"{DAY}[ -]*{MONTH_PATTERN}"),
         (rf"{_RANGE} (?:{_NAMED}|{YEAR}|{DAY}(?= ?{_NO_NOUN}))", rf"{_NAMED}|\d"),
+        (rf"\( [^()]*(?:{_NAMED}|\d/\d)[^()]* \)|, \d\d?/[\d/]+", _DAY_BY_NAME),
+        (
+            rf"(?:or|and) (?:early |late )?(?:{CUE} (?:week|month|year)|{NEAR})",
+            "week|month|year|day",
+        ),
+        (r"- \d\d - \d\d", YEAR),
         (rf"bce?|b\.c\.|{_HALF_DAY}", r"\d"),
         (f"hours|hrs|{KNOWN_ZONE}", r"\d\d:?\d\d"),
     ]
@@ -104,15 +115,18 @@ def widen_time(text: Text, time: Place) -> Place:
 
 def is_name(text: Text, time: Place) -> bool:
     """Tell whether a time is a part of a name, as in "June Carter" and "the Sunday Times"."""
-    if time.first != time.last:
-        return False
-    before, word, after = ["", *text.words[time.sentence], ""][time.first : time.first + 3]
+    words, word = ["", *text.words[time.sentence], ""], " ".join(text.get_words(time))
+    before, after = words[time.first], words[time.last + 2]
     capitals = [*text.sentences[time.sentence].capitals, False]
-    has_capital, capital_follows = capitals[time.first : time.first + 2]
+    has_capital = capitals[time.first]
+    capital_follows = capitals[time.last + 1] and not re.fullmatch(KNOWN_ZONE, after)
+    if re.fullmatch(f"{DAY} {MONTH_PATTERN}|{MONTH_PATTERN} {DAY}", word):
+        # "On 14 July Bridge", but for the start of a sentence: "On 14 July Russia struck".
+        return capital_follows and time.first > 1
     if word == "today":
         return has_capital and before.isalnum()
     if word in WEEKDAYS:
-        return capital_follows and before in (*_DETERMINERS, "")
+        return capital_follows and before not in ("on", "early", "late")
     if not re.fullmatch(MONTH_PATTERN, word) or before in ("in", "during", "for"):
         return False
     # "The June election", but not "the March on Rome".

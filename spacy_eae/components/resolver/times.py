@@ -19,6 +19,11 @@ _JOINERS = {"on", "at", "of", "in", ",", "to", "and", "or", "-", "–", "until",
 _AT = re.compile(r"\bat(?: about| around| approximately| roughly)?$")
 # "On 5 Jan 19 people died", "in January 20 people", and "on March 5, 2000 people".
 _COUNT = re.compile(rf"(?:{DAY} (?:of )?|\bin ){MONTH_PATTERN} \d\d?$|{MONTH_PATTERN}.* , \d\d00$")
+# These read like the future, but may be of the past: "was due to meet", "may have been killed".
+_NO_TENSE = re.compile(
+    r"\b(?:(?:was|were|had been) (?:due|supposed|scheduled|set|expected|meant|going|about) to"
+    r"|(?:may|might|could|must) have)(?: \w+)?$"
+)
 _LENGTH = re.compile(r"\b(?:second|minute|hour|day|week|month|year|decade)s\b|^(?:an?|one|\d+) ")
 _POINT = re.compile(
     r"\b(?:ago|later|earlier|before|after|last|next|past|this|recent|coming|early)\b"
@@ -70,7 +75,7 @@ def find_date(
     before = " ".join(text.words[time.sentence][: time.first][-2:])
     words = "".join(_AT.findall(before)) + " " + to_plain_spelling(span.text)
     anchor = written if written and is_counted_from_writing(text, time, words, written) else None
-    date = resolve_date(words, anchor, _find_direction(text, trigger, factuality))
+    date = resolve_date(words, anchor, _find_direction(text, trigger, time, factuality))
     is_early = date and written and factuality == "actual" and not has_come(date, written)
     return None if is_early else date
 
@@ -116,8 +121,14 @@ def _is_parted(words: list[str], trigger: Place, time: Place) -> bool:
     return "who" in between and "," not in between[between.index("who") :]
 
 
-def _find_direction(text: Text, trigger: Place, factuality: str | None) -> Direction:
+def _find_direction(text: Text, trigger: Place, time: Place, factuality: str | None) -> Direction:
+    words = text.words[trigger.sentence]
+    if _NO_TENSE.search(" ".join(words[: trigger.first])):
+        return None
     future = float(text.readings[trigger.sentence].tags["tense"][trigger.first, 1])
+    # "Unions called a strike for Friday."
+    if future < SURE_TENSE and text.words[time.sentence][: time.first][-1:] == ["for"]:
+        return None
     if factuality == "actual":
         return "past" if future < SURE_TENSE else None
     return "future" if future >= SURE_TENSE else "past" if future <= 1 - SURE_TENSE else None

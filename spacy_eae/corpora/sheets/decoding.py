@@ -29,6 +29,18 @@ def find_encoding(path: Path) -> str:
     return detect_encoding(sample)
 
 
+def check_one_encoding(path: Path, encoding: str) -> None:
+    """Refuse a file of UTF-8 that a stray byte would have us read as Windows-1252."""
+    if codecs.lookup(encoding).name != "cp1252":
+        return
+    for number, line in enumerate(read_text_lines(path, encoding), 1):
+        if not line.isascii() and "\ufffd" not in line.encode(encoding).decode(errors="replace"):
+            raise EAEError(
+                f"{path}, line {number}: it is UTF-8, and another line is not. --encoding utf-8 "
+                "names that line, and --encoding cp1252 reads all as Windows-1252."
+            )
+
+
 def read_text_lines(path: Path, encoding: str) -> Iterator[str]:
     """Yield a file's lines with their ends, and without a BOM."""
     with open_bytes(path) as file:

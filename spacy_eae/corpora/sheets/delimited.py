@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 from ...errors import EAEError
 from ...events.limits import MAX_RECORD_BYTES
+from ..files import find_ending
 from . import Rows
 from .decoding import read_text_lines
-from .header import SAMPLE_ROWS, Columns, Layout, find_layout, is_blank
+from .header import SAMPLE_ROWS, Columns, Layout, find_layout, is_blank, is_name
 
 TAB = "\t"
 SEPARATORS = (",", ";", TAB, "|")
 # Of the first lines, which show the header and the separator.
 SAMPLE_LINE_LENGTH = 100_000
-# The header of a .txt file is told from a line of prose by its short cells.
-LONGEST_NAME = 40
 
 # A sheet of one column has no separator, so any other could lie in a cell without quotes.
 _NO_SEPARATOR = "\x1f"
@@ -67,14 +66,16 @@ def find_sheet(lines: Iterable[str], columns: Columns) -> Layout | None:
     if len(filled) < 2 or is_spaced or not "".join(sample[above + 1 :]).strip():
         return None
     if layout.has_texts:
-        return layout if layout.regularity >= 0.5 else None
-    are_names = all(len(name) <= LONGEST_NAME and name[-1] not in ".!?:" for name in filled)
-    return layout if separator == TAB and are_names and layout.regularity > 0.9 else None
+        return layout if layout.regularity > 0.5 else None
+    is_table = separator == TAB and all(map(is_name, filled)) and layout.regularity > 0.9
+    return layout if is_table else None
 
 
 def read_delimited(path: Path, encoding: str, columns: Columns) -> Rows:
     """Yield the header and the rows."""
     dialect = find_dialect(read_text_lines(path, encoding), columns)
+    if dialect.separator == _NO_SEPARATOR and find_ending(path) != ".csv":
+        dialect = dialect._replace(separator=TAB)
     lines = _Lines(islice(read_text_lines(path, encoding), dialect.lines_above, None))
     number, width = dialect.lines_above + 1, len(dialect.names)
     while True:
@@ -133,7 +134,9 @@ def _read_row(lines: _Lines, dialect: Dialect, width: int, place: str) -> list[s
     try:
         cells = next(reader, None)
     except csv.Error as error:
-        if separator != TAB:
+        # Below a quote that is only text, the next line is a row.
+        below = next((line for line in lines.taken[1:] if line.strip()), TAB)
+        if separator != TAB or (width > 1 and TAB not in below):
             raise EAEError(
                 f"{place}: a cell opens a quote, and does not end where that closes ({error}). "
                 'Put quotes around the whole cell, and double each " within it.'
@@ -144,7 +147,8 @@ def _read_row(lines: _Lines, dialect: Dialect, width: int, place: str) -> list[s
     parts = [line.rstrip("\r\n").split(separator) for line in lines.taken if line.strip()]
     if separator == TAB:
         are_rows = min(map(len, parts)) > 1 and width in map(len, parts[1:] or parts)
-        is_cut = len(parts) > 1 or len(cells) < width
+        is_indented = parts[0][0] and not any(part[0] for part in parts[1:])
+        is_cut = not is_indented if len(parts) > 1 else len(cells) < width
         return _split_at_tabs(lines.keep_first(), width) if are_rows and is_cut else cells
     if len(parts) > 1 and _are_numbered_rows(parts, width):
         raise EAEError(
@@ -168,8 +172,8 @@ def _unquote_cells(line: str) -> list[str]:
 
 def _are_numbered_rows(lines: Sequence[Sequence[str]], width: int) -> bool:
     """Tell whether lines are rows, by an id or a date that has one form at an end of them all."""
-    # A line of prose may begin with "2,000 people".
-    if any(len(cells) < width or re.match(r"\d{3}\b ", cells[1]) for cells in lines):
+    # A line of prose may begin with "2,000 people", or with "2011, protests".
+    if any(len(cells) < width or re.match(r"(?:\d{3})? ", cells[1]) for cells in lines):
         return False
     ends = ({re.sub(r"\d+", "0", cells[end]) for cells in lines} for end in (0, -1))
     return any(len(forms) == 1 and "0" in min(forms) for forms in ends)

@@ -1,5 +1,6 @@
 """Which row of a sheet is its header, and which of its columns are a record's fields."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,9 +9,14 @@ from unicodedata import normalize
 from ...errors import EAEError
 from ...events.spelling import to_plain_spelling
 
+LONGEST_NAME = 40
 ROWS_ABOVE_HEADER = 50
 # Those that may lie above the header, and as many again to show the table's width.
 SAMPLE_ROWS = 2 * ROWS_ABOVE_HEADER
+
+# A comment, Excel's hint at the separator, or the fence of a table that was copied from Markdown.
+_REMARK = re.compile(r"#|sep=|```")
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?")
 
 
 class Columns(NamedTuple):
@@ -41,18 +47,23 @@ def find_layout(rows: Sequence[Sequence[Any]], columns: Columns) -> Layout:
     width, count = counts.most_common(1)[0] if counts else (1, 0)
     regularity = count / max(len(lengths), 1)
     text, *others = (fold_name(asked or field) for field, asked in columns._asdict().items())
-    for i, row in enumerate(rows[: ROWS_ABOVE_HEADER + 1]):
-        if text not in (names := {fold_name(cell) for cell in row if not is_blank(cell)}):
+    named = {
+        i: names
+        for i, row in enumerate(rows[: ROWS_ABOVE_HEADER + 1])
+        if text in (names := {fold_name(cell) for cell in row if not is_blank(cell)})
+    }
+    for i, names in named.items():
+        # A title can have the word too, as "Format:,Text," has.
+        has_better = any(j > i and not named[j].isdisjoint(others) for j in named)
+        if has_better and names.isdisjoint(others) and len(names) < width:
             continue
-        above = max(map(_measure, rows[:i]), default=0)
-        if len(names) == 1 and above == 1:
-            # In one column, only a gap tells a title from a header.
-            is_header = not _measure(rows[i - 1]) or len(row) > 1 and is_blank(row[0])
-        elif names.isdisjoint(others):
-            is_header = above < min(_measure(row), width) or not above
+        above = max(map(_measure_as_header, rows[:i]), default=0)
+        if names.isdisjoint(others):
+            is_first_as_wide = above < min(_measure(rows[i]), width) or not above
         else:
-            is_header = above < _measure(row) or names <= {text, *others}
-        if is_header:
+            is_first_as_wide = above < _measure(rows[i]) or names <= {text, *others}
+        # A title as wide as the table is told from a header by the gap below it.
+        if is_first_as_wide or (not _measure(rows[i - 1]) and all(map(is_name, names))):
             return Layout(i, True, regularity)
         break
     widest = min(width, max(map(_measure, rows), default=0))
@@ -90,9 +101,24 @@ def name_columns(header: Sequence[str]) -> list[str]:
     return list(names)
 
 
+def is_document(cells: Sequence[Any], text_column: int) -> bool:
+    """Tell a row from what closes or decorates a table: a total, a line of dashes or a fence."""
+    if text_column < len(cells) and not is_blank(cells[text_column]):
+        return cells[text_column] != "```"
+    filled = [fold_name(cell) for cell in cells if not is_blank(cell)]
+    return not _TOTAL.fullmatch(filled[0]) and any(cell.strip("-–—=`") for cell in filled)
+
+
 def fold_name(cell: Any) -> str:
     """Spell a column's name without what users do not see or mind, such as its letter case."""
     return " ".join(normalize("NFKC", to_plain_spelling(str(cell))).split()).casefold()
+
+
+def is_name(cell: str) -> bool:
+    """Tell what could name a column from a number, a bullet, a speaker's label or a sentence."""
+    is_sentence = cell.endswith((".", "!")) and len(cell.split()) > 1
+    has_word = bool(re.search(r"[^\W\d]{2}", cell)) or cell.isalpha()
+    return len(cell) <= LONGEST_NAME and has_word and not is_sentence and not cell.endswith(":")
 
 
 def is_blank(cell: Any) -> bool:
@@ -103,3 +129,13 @@ def is_blank(cell: Any) -> bool:
 def _measure(row: Sequence[Any]) -> int:
     """Count a row's cells up to the last that is filled, since Excel pads a title with commas."""
     return max((i for i, cell in enumerate(row, 1) if not is_blank(cell)), default=0)
+
+
+def _measure_as_header(row: Sequence[Any]) -> int:
+    """Give the width of the table that a row could be the header of."""
+    filled = sum(not is_blank(cell) for cell in row)
+    if filled == 1 and _REMARK.match(str(row[0])):
+        return 0
+    # Merged cells above the header name groups of its columns, and leave gaps.
+    has_gaps = filled and not is_blank(row[0]) and 2 * filled <= _measure(row)
+    return filled if has_gaps else _measure(row)

@@ -3,7 +3,7 @@
 import datetime
 import json
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, repeat
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -39,7 +39,8 @@ def read_parquet(path: Path, folder: Path) -> Rows:
         # With a buffer, a row group is not read whole.
         with pyarrow.parquet.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
             schema = file.schema_arrow
-            added = _list_range_indexes(schema) | _list_partitions(path.relative_to(folder))
+            added = _list_range_indexes(schema, file.metadata.num_rows)
+            added |= _list_partitions(path.relative_to(folder))
             added = {name: cells for name, cells in added.items() if name not in schema.names}
             yield str(path), [*schema.names, *added]
             batches = file.iter_batches(ROWS_PER_BATCH)
@@ -52,13 +53,15 @@ def read_parquet(path: Path, folder: Path) -> Rows:
         raise EAEError(f"{path}: cannot read it as Parquet: {error!s:.200}") from None
 
 
-def _list_range_indexes(schema: Any) -> dict[str, Iterator[Any]]:
+def _list_range_indexes(schema: Any, rows: int) -> dict[str, Iterator[Any]]:
     """Give the named index that pandas stores as a range, and not as a column."""
-    return {
-        str(index["name"]): count(index["start"], index["step"])
+    ranges = {
+        str(index["name"]): range(index["start"], index["stop"], index["step"])
         for index in (schema.pandas_metadata or {}).get("index_columns", ())
         if isinstance(index, dict) and index.get("name") is not None
     }
+    # Each part of a table that was split has the whole one's range, which says nothing of its rows.
+    return {name: iter(numbers) for name, numbers in ranges.items() if len(numbers) == rows}
 
 
 def _list_partitions(path: Path) -> dict[str, Iterator[Any]]:
