@@ -112,6 +112,17 @@ def test_a_pipeline_with_an_ontology_that_was_set():
     assert all(set(pipe.labels) == {"Attack", "Arrest", "Vote"} for _, pipe in nlp.pipeline)
 
 
+def test_a_pipeline_that_kept_the_types_which_its_ontology_dropped():
+    nlp = spacy.load(FIXTURES / "format_5/narrowed")
+    assert [token.text for token in nlp.make_doc("Ana\u200b.")][0] == "Ana"
+    for _, pipe in nlp.pipeline:
+        assert pipe.labels == ("Vote",)
+        pipe.set_ontology(dict.fromkeys(["Attack", "Arrest", "Vote"]))
+    path = FIXTURES / "format_3/own_ontology.jsonl"
+    for record in records(path, lambda score: pytest.approx(float(score), abs=1e-3)):
+        assert spacy_eae.to_record(nlp(record["text"]))["events"] == record["events"] != []
+
+
 @pytest.mark.parametrize("name", ["resolved.jsonl", "resolved.spacy", "brat", "tasks.json"])
 def test_a_corpus_with_the_resolvers_fields(name, nlp):
     path = FIXTURES / "resolved_1" / name

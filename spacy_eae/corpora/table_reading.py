@@ -1,5 +1,6 @@
 """The rows of a table as records, with a text in each."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -47,6 +48,11 @@ def _list_parts(path: Path, columns: Columns, encoding: str | None) -> list[Call
     if not path.is_dir() and find_ending(path) not in (".xlsx", ".parquet"):
         if encoding is None:
             check_one_encoding(path, encoding := find_encoding(path))
+            if not encoding.lower().startswith("utf"):
+                # Other encodings of one byte a letter cannot be told from it.
+                print(
+                    f"{path}: read as {encoding}. If it is not, give --encoding.", file=sys.stderr
+                )
         return [partial(read_delimited, path, encoding, columns)]
     if encoding is not None:
         raise EAEError(f"--encoding has no effect here: {path} is not saved as text.")

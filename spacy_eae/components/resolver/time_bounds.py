@@ -36,27 +36,46 @@ _NO_NOUN = r"(?:$|[^\w\s-]|(?:in|on|at|for|when|after|and|but|the|a|he|she|they|
 _BEFORE = [
     (re.compile(rf"(?<!\S)(?:{words})$"), re.compile(start))
     for words, start in [
+        # "since Monday"
         (f"(?:{_BOUND})(?: on| in| at least)?|(?:pre|post) -", ""),
+        # "the year to March"
         (f"(?:{_UNIT}|quarter) (?:to|ended|ending)(?: on| in)?", ""),
+        # "shortly after 2 a.m."
         ("shortly|just", r"(?:after|before) \d"),
+        # "the day before yesterday"
         ("(?:the )?day", "before yesterday|after tomorrow"),
+        # "last week, on Monday"
         (f"{CUE} (?:week|month|year)(?: ,)? (?:on|in)", f"{_NAMED}|{DAY} {MONTH_PATTERN}"),
+        # "since early March"
         (f"(?:{_BOUND}|{CUE}) (?:the )?(?:early|late|mid(?: -)?|(?:end|start|middle) of)", ""),
+        # "every Monday"
         (
             f"every|each|{_OTHER}|{CUE}|first|second|third|fourth|final|a",
             rf"{WEEKDAY_PATTERN}(?! ?'s)",
         ),
+        # "that March"
         (f"every|each|{_OTHER}|{CUE}", rf"{MONTH_PATTERN}(?! ?'s| \d)|weekend"),
+        # "the next week"
         ("the", "(?:last|next) "),
+        # "Easter Monday"
         ("|".join(_FEASTS.split()), f"{WEEKDAY_PATTERN}|weekend"),
+        # "ten years ago today"
         (f"(?:{_AGO})(?:(?: ,)? (?:on|in))?", f"{_NAMED}|{NEAR}|{CUE}|{DAY} {MONTH_PATTERN}"),
+        # "a week on Friday"
         (f"(?<!for )(?<!to ){COUNT} (?:week|fortnight)s?(?: on)?", f"{WEEKDAY_PATTERN}|{NEAR}"),
+        # "about two years ago"
         (f"{_ABOUT}|at least", rf"{YEAR}$|{MONTH_PATTERN}|.* ago\b"),
+        # "twenty-five years ago"
         (rf"(?:{COUNT}|hundred|thousand|half|quarters?)(?: -| and| of| {_RANGE})?", r".* ago\b"),
+        # "fiscal 2010"
         (f"fiscal(?: year)?|financial year|fy|winter(?: of)?|{YEAR} {_RANGE}", YEAR),
+        # "2 a.m. last night"
         (rf"\d[\d:.]* ?{_HALF_DAY}(?: on)?", r".*night"),
+        # "8:10 am"
         (r"\d[\d:.]*", rf"{_HALF_DAY} "),
+        # "3 or 4 March"
         (f"{DAY} {_RANGE}", rf"{DAY} (?:of )?{MONTH_PATTERN}"),
+        # "Monday, 3 March"
         (f"{WEEKDAY_PATTERN}(?: {_RANGE}| ,| the)?", f"{_NAMED}|{DAY} {MONTH_PATTERN}"),
     ]
 ]
@@ -64,29 +83,44 @@ _BEFORE = [
 _AFTER = [
     (re.compile(rf"(?:{words})(?!\S)"), re.compile(rf"(?:{end})$"))
     for words, end in [
+        # "March 5 of that year"
         (f"(?:, )?(?:of |in )?(?:{_AGO}|(?:{_OTHER}|{CUE}) (?:week|month|year))", rf"{_NAMED}|\d"),
+        # "March 5, two years later"
         (f"(?:, )?{COUNT} {_UNIT} (?:later|earlier)", rf"{_NAMED}|\d"),
+        # "two weeks ago on Friday"
         (f"(?:on |in )?(?:(?:{CUE} )?{_NAMED}|{NEAR}|this (?:week|weekend|month))", "ago"),
+        # "Monday the 19th"
         (rf"(?:, )?(?:the )?\d\d?(?:st|nd|rd|th)(?= ?(?:{_NO_NOUN}|of))(?: of)?", WEEKDAY_PATTERN),
+        # "Monday, March 5"
         (f"(?:, )?(?:{MONTH_PATTERN} {DAY}|{DAY} {MONTH_PATTERN})", WEEKDAY_PATTERN),
+        # "Friday week"
         (f"week|fortnight|(?:last|next)(?= ?{_NO_NOUN})", f"{WEEKDAY_PATTERN}|tomorrow"),
+        # "the last week of March"
         (
             f"(?:in|of) (?:{MONTH_PATTERN}|{YEAR})",
             f"{CUE} (?:{WEEKDAY_PATTERN}|week|weekend|month)",
         ),
+        # "May '98"
         (
             rf"(?:\. )?(?:, |of |in )?(?:{YEAR}|['‘’] ?\d\d)",
             rf"{MONTH_PATTERN}(?: ?\.)?(?: {DAY})?",
         ),
+        # "5 Jan 19"
         (rf"(?:- )?\d\d(?= ?{_NO_NOUN})", rf"{DAY}[ -]*{MONTH_PATTERN}"),
+        # "March 3 to 5"
         (rf"{_RANGE} (?:{_NAMED}|{YEAR}|{DAY}(?= ?{_NO_NOUN}))", rf"{_NAMED}|\d"),
+        # "Monday (March 5)"
         (rf"\( [^()]*(?:{_NAMED}|\d/\d)[^()]* \)|, \d\d?/[\d/]+", _DAY_BY_NAME),
+        # "last month or early this month"
         (
             rf"(?:or|and) (?:early |late )?(?:{CUE} (?:week|month|year)|{NEAR})",
             "week|month|year|day",
         ),
+        # "2019-03-05"
         (r"- \d\d - \d\d", YEAR),
+        # "1066 BC", and "9 a.m."
         (rf"bce?|b\.c\.|{_HALF_DAY}", r"\d"),
+        # "1930 GMT"
         (f"hours|hrs|{KNOWN_ZONE}", r"\d\d:?\d\d"),
     ]
 ]

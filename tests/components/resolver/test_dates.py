@@ -1,11 +1,14 @@
 import calendar
 from datetime import date as Day
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import DATA, needs_data
 
+from scripts.resolver.score_dates import count_verdicts
 from spacy_eae.components.resolver.dates import resolve_date
 
 # A Tuesday.
@@ -203,3 +206,9 @@ def test_a_record_that_is_a_day_behind_gives_no_other_date(day):
     assert resolve_date(day.strftime("%B %d"), written, "past") == str(day)
     for form in ("%A", "%B"):
         assert str(day).startswith(resolve_date(day.strftime(form), written, "past") or "")
+
+
+@needs_data
+def test_at_most_two_of_200_real_expressions_get_a_wrong_date():
+    verdicts = count_verdicts(Path(DATA, "labelled_news/articles.jsonl.gz"), 200, seed=0)
+    assert verdicts["wrong"] + verdicts["unlabelled"] <= 2 and verdicts["right"] >= 120
