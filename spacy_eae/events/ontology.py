@@ -22,6 +22,7 @@ from spacy.tokens import Doc
 from ..errors import EAEError, locate_errors, validate, warn
 from .ontology_file import read_yaml
 from .spans import find_covering_span
+from .spelling import to_plain_spelling
 from .stored import get_stored_events
 
 PLACEHOLDER = re.compile(r"\{\s*([^{}\s][^{}]*?)\s*\}")
@@ -82,7 +83,13 @@ class GivenType(BaseModel):
     @field_validator("triggers", mode="before")
     @classmethod
     def _read_triggers(cls, triggers: object) -> object:
-        return _read_list(triggers)
+        words = _read_list(triggers)
+        return list(map(to_plain_spelling, words)) if isinstance(words, list) else words
+
+    @field_validator("description")
+    @classmethod
+    def _read_description(cls, description: str | None) -> str | None:
+        return description and to_plain_spelling(description)
 
     @field_validator("roles", mode="before")
     @classmethod

@@ -125,3 +125,8 @@ def test_a_known_type_keeps_what_its_entry_leaves_out():
         assert learn_ontology([], parse_ontology({"A": entry}), known) == known
     redefined = learn_ontology([], parse_ontology({"A": {"roles": ["Y"]}}), known)
     assert redefined == {"A": EventType({"Y": 1}, None, 10)}
+
+
+def test_accents_may_be_encoded_either_way():
+    apart, whole = ({"A": {"description": w, "triggers": [w]}} for w in ("cafe\u0301", "caf\xe9"))
+    assert parse_ontology(apart) == parse_ontology(whole)
