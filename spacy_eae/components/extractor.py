@@ -23,6 +23,7 @@ from ..events.ontology import (
     learn_ontology,
     parse_ontology,
     read_ontology,
+    restore_ontology,
 )
 from ..events.storage import EVENTS_KEY
 from ..events.stored import (
@@ -78,7 +79,7 @@ class ArgumentExtractor(Component):
 
     @property
     def ontology(self) -> Ontology:
-        return {name: EventType(**entry) for name, entry in self.cfg["ontology"].items()}
+        return restore_ontology(self.cfg["ontology"])
 
     def add_label(self, label: str) -> int:
         """Add an event type before `initialize`, which learns its roles.

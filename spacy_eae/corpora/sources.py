@@ -63,19 +63,23 @@ def read_items(
     columns, ending = columns or Columns(), find_ending(source)
     if encoding is not None:
         _check_encoding(encoding)
-    if source != STANDARD_STREAM and not source.exists():
+    is_path = source != STANDARD_STREAM
+    is_folder = is_path and source.is_dir()
+    if is_path and not source.exists():
         raise EAEError(f"{source}: no such file or folder")
-    if source != STANDARD_STREAM and _is_table(source, columns, encoding):
+    files = list_files(source) if is_folder else []
+    if is_path and _is_table(source, files, columns, encoding):
         return _items(read_table(source, columns, encoding))
     for field, name in columns._asdict().items():
         if name is not None:
             raise EAEError(f"--{field}-column has no effect here: {source} is not a table.")
-    if source.is_dir():
-        named = ((path, path.relative_to(source).as_posix()) for path in _text_files(source))
+    if is_folder:
+        texts = _choose_text_files(source, files)
+        named = ((path, path.relative_to(source).as_posix()) for path in texts)
         return (_from_text_file(path, name, encoding) for path, name in named)
     if ending in TEXT_ENDINGS:
         return iter([_from_text_file(source, source.name, encoding)])
-    if source != STANDARD_STREAM and ending not in JSONL_ENDINGS:
+    if is_path and ending not in JSONL_ENDINGS:
         raise EAEError(
             f"{source}: the input's name must end in .txt or .md for one plain text, in .jsonl for "
             "a record a line, or in .csv, .tsv, .xlsx or .parquet for a table; and then in .gz if "
@@ -83,9 +87,7 @@ def read_items(
         )
     if encoding is not None:
         raise EAEError("--encoding has no effect here: JSON and standard input are UTF-8.")
-    if source == STANDARD_STREAM:
-        return _from_stream(sys.stdin.buffer)
-    return _from_lines(read_json_lines(source))
+    return _from_lines(read_json_lines(source)) if is_path else _from_stream(sys.stdin.buffer)
 
 
 def _check_encoding(encoding: str) -> None:
@@ -97,9 +99,10 @@ def _check_encoding(encoding: str) -> None:
         ) from None
 
 
-def _is_table(source: Path, columns: Columns, encoding: str | None) -> bool:
+def _is_table(source: Path, files: list[Path], columns: Columns, encoding: str | None) -> bool:
+    """Tell a table from texts. files: Those of a source that is a folder."""
     if source.is_dir():
-        has_texts = any(find_ending(path) in TEXT_ENDINGS for path in list_files(source))
+        has_texts = any(find_ending(path) in TEXT_ENDINGS for path in files)
         is_named = source.suffix.lower() == ".parquet"
         return (is_named or not has_texts) and bool(list_parquet_files(source))
     if find_ending(source) != ".txt" or not source.is_file():
@@ -120,8 +123,7 @@ def _is_table(source: Path, columns: Columns, encoding: str | None) -> bool:
     return layout is not None
 
 
-def _text_files(folder: Path) -> list[Path]:
-    files = list_files(folder)
+def _choose_text_files(folder: Path, files: list[Path]) -> list[Path]:
     texts = [path for path in files if find_ending(path) in TEXT_ENDINGS]
     if not texts:
         raise EAEError(f"{folder}: the folder holds no {', '.join(TEXT_ENDINGS)} or .parquet file")

@@ -74,7 +74,7 @@ def list_rows(doc: Doc) -> list[Row]:
         raise EAEError("to_dataframe takes a Doc or several, such as nlp.pipe(texts).")
     if not (events := get_stored_events(doc)):
         return []
-    text, passed = doc.text, get_id_and_meta(doc)
+    text, passed, written = doc.text, get_id_and_meta(doc), get_record_date(doc)
     meta = flatten_meta(passed.get("meta"))
     sentences = find_sentences(doc, [event.trigger for event in events])
 
@@ -94,7 +94,7 @@ def list_rows(doc: Doc) -> list[Row]:
         head = {"id": passed.get("id"), "event": number, "type": label, "trigger": text[start:end]}
         head |= {"trigger_start": start, "trigger_end": end, "trigger_score": event.trigger.score}
         head |= event.attributes | {"time": quote(event.time), "sentence": quote(sentence)}
-        head["document_date"] = get_record_date(doc)
+        head["document_date"] = written
         rows += [head | own | meta for own in list(map(describe, event.arguments)) or [{}]]
     return rows
 

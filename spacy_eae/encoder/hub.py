@@ -48,10 +48,10 @@ def find_cached_revision(name: str, commit: str) -> str | None:
     return str(folder) if _is_whole(folder, weights=True) else None
 
 
-def is_reachable(name: str, revision: str | None = None) -> bool:
+def is_reachable(name: str) -> bool:
     """Ask the hub once. With no network this fails at once, where a download tries again."""
     try:
-        url = huggingface_hub.hf_hub_url(name, "config.json", revision=revision)
+        url = huggingface_hub.hf_hub_url(name, "config.json")
         huggingface_hub.get_hf_file_metadata(url)
     except Exception:  # Its kind depends on the HTTP library of the hub's release.
         return False

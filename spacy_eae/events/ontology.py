@@ -156,6 +156,11 @@ def format_ontology(ontology: Ontology) -> str:
     ) + yaml.safe_dump(entries, allow_unicode=plain, sort_keys=False)
 
 
+def restore_ontology(entries: Mapping[str, Any]) -> Ontology:
+    """Give the ontology that a component stored as plain values."""
+    return {name: EventType(**entry) for name, entry in entries.items()}
+
+
 def parse_ontology(entries: object) -> dict[str, GivenType]:
     """Check an ontology's entries, given as plain values."""
     if not isinstance(entries, Mapping):

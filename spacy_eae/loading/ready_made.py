@@ -15,7 +15,7 @@ from ..encoder import small
 from ..encoder.hub import find_cached_revision
 from ..encoder.huggingface import read_weights
 from ..errors import EAEError
-from ..events.ontology import EventType, GivenOntology, Ontology, read_types_to_find
+from ..events.ontology import GivenOntology, Ontology, read_types_to_find, restore_ontology
 from . import SIZES
 from .weights import fingerprint_encoder, load_trained_weights
 
@@ -80,8 +80,7 @@ def find_folder(size: str) -> Path:
 
 def read_built_in_types() -> Ontology:
     """Give the event types of the ready-made pipelines, without loading one."""
-    entries = srsly.read_json(FOLDER / "hmp_argument_extractor.json")["ontology"]
-    return {name: EventType(**entry) for name, entry in entries.items()}
+    return restore_ontology(srsly.read_json(FOLDER / "hmp_argument_extractor.json")["ontology"])
 
 
 def fill_component(

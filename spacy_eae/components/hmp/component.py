@@ -13,11 +13,11 @@ from thinc.api import Optimizer
 from ...encoder.shim import get_shim
 from ...errors import PipelineError, locate_errors, warn
 from ...events.ontology import (
-    EventType,
     GivenOntology,
     learn_ontology,
     list_roles,
     read_types_to_find,
+    restore_ontology,
 )
 from ...events.stored import CandidateStats, Mention, Offsets, StoredEvent
 from ...loading.ready_made import fill_component
@@ -65,7 +65,7 @@ class HmpArgumentExtractor(ArgumentExtractor, HmpSettings):
         # For a later call, which may name a type that this one drops or changes.
         own = {"ontology": self.label_data, "calibration": self.cfg.get("calibration", {})}
         original = self.cfg.setdefault("original", own)
-        trained = {name: EventType(**entry) for name, entry in original["ontology"].items()}
+        trained = restore_ontology(original["ontology"])
         self._store_ontology(now := learn_ontology([], types, self.ontology | trained))
         self.cfg["calibration"] = {
             name: c

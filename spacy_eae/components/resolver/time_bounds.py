@@ -124,7 +124,7 @@ _AFTER = [
         (f"hours|hrs|{KNOWN_ZONE}", r"\d\d:?\d\d"),
     ]
 ]
-_DETERMINERS = {"the", "a", "an", "its", "his", "her", "their", "'s"}
+DETERMINERS = {"the", "a", "an", "its", "his", "her", "their", "'s"}
 
 
 def widen_time(text: Text, time: Place) -> Place:
@@ -165,7 +165,7 @@ def is_name(text: Text, time: Place) -> bool:
         return False
     # "The June election", but not "the March on Rome".
     is_modifier = after.isalpha() and after not in STOP_WORDS and not capital_follows
-    return not (before in _DETERMINERS and is_modifier)
+    return not (before in DETERMINERS and is_modifier)
 
 
 def _count_words(matches: Iterable[re.Match[str] | None]) -> int:

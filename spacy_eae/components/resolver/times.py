@@ -11,7 +11,7 @@ from .anchors import is_counted_from_writing
 from .dates import Direction, has_come, resolve_date
 from .expressions import DAY, find_years
 from .reading import Place, Text
-from .time_bounds import is_name, widen_time
+from .time_bounds import DETERMINERS, is_name, widen_time
 
 LINK_THRESHOLD, SURE_TENSE = 0.3, 0.75
 WORDS_AFTER_WHO, WORDS_IN_NAME = 3, 5
@@ -102,16 +102,7 @@ def _is_parted(words: list[str], trigger: Place, time: Place) -> bool:
     So too if the time describes another noun, as in "the 2010 summit".
     """
     if time.first == time.last and find_years(words[time.first]) and time.first:
-        is_modifier = words[time.first - 1] in (
-            "the",
-            "a",
-            "an",
-            "'s",
-            "its",
-            "his",
-            "her",
-            "their",
-        )
+        is_modifier = words[time.first - 1] in DETERMINERS
         if is_modifier and not 0 < trigger.first - time.last <= WORDS_IN_NAME:
             return True
     if time.last < trigger.first:

@@ -91,16 +91,16 @@ class TypeReaderDetector(TriggerDetector):
         ontology: A dict or a YAML file. A known type keeps what was learnt of it, unless it gets
             another description or other triggers.
         """
-        types = read_types_to_find(ontology)
+        types, current = read_types_to_find(ontology), self._describe_types()
         corrections = self.model.get_ref("corrections")
         # For a later call, which may name a type that this one drops or changes.
-        original = corrections.attrs.get(ORIGINAL_KEY) or self._describe_types()
+        original = corrections.attrs.get(ORIGINAL_KEY) or current
         corrections.attrs[ORIGINAL_KEY] = original = original | {
             name: learnt
-            for name, learnt in self._describe_types().items()
+            for name, learnt in current.items()
             if name in original and learnt["entry"] == original[name]["entry"]
         }
-        self._set_types(types, [original, self._describe_types()], {})
+        self._set_types(types, [original, current], {})
 
     def initialize(
         self,

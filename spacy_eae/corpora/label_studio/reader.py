@@ -25,43 +25,40 @@ IsTrigger = Callable[[Result], bool]
 def read_label_studio(path: Path) -> Iterator[Entry]:
     """Yield each task's record."""
     tasks = read_array(path)
-    is_trigger, text_key = _learn_triggers(tasks), _learn_text_key(tasks)
+    balance, text_key = _survey(tasks)
+    is_trigger = partial(_is_trigger, balance)
     for number, task in enumerate(tasks, 1):
         id = f" (id {task['id']!r:.20})" if isinstance(task, dict) and "id" in task else ""
         place = f"{path}, task {number}{id}"
         yield Entry(place, partial(_read_task, place, task, is_trigger, text_key))
 
 
-def _learn_triggers(tasks: Sequence[Any]) -> IsTrigger:
-    """Tell triggers by our config's names, or else by labels that more arrows leave than reach."""
-    balance = Counter[str]()
-    for task in tasks:
+def _survey(tasks: Sequence[Any]) -> tuple[Counter[str], str]:
+    """Read all tasks once, for what no single one shows.
+
+    RETURNS: For each label, how many more arrows leave it than reach it. And the key of `data` that
+        most labelled tasks have their text under.
+    """
+    balance, keys = Counter[str](), Counter[str | None]()
+    for value in tasks:
         with suppress(EAEError):
-            annotation = validate(Task, task).choose_annotation(reports=False)
-            spans = _list_spans(results := annotation.result if annotation else [])
+            annotation = (task := validate(Task, value)).choose_annotation(reports=False)
+            if results := annotation.result if annotation else []:
+                keys[_find_text_key(task.data, results)] += 1
+            spans = _list_spans(results)
             for source, target, relation in _list_arrows(results, spans):
                 weight = relation.direction != "bi"
                 balance.update(dict.fromkeys(spans[source].value.labels, weight))
                 balance.subtract(dict.fromkeys(spans[target].value.labels, weight))
-
-    def is_trigger(span: Result) -> bool:
-        if span.from_name.lower() in (TRIGGER, ARGUMENT):
-            return span.from_name.lower() == TRIGGER
-        labels = set(span.value.labels) - {ARGUMENT_LABEL}
-        return any(balance[label] > 0 or not balance for label in labels)
-
-    return is_trigger
+    return balance, next((key for key, _ in keys.most_common() if key is not None), TEXT)
 
 
-def _learn_text_key(tasks: Sequence[Any]) -> str:
-    """Give the key of `data` that most labelled tasks have their text under."""
-    keys = Counter[str | None]()
-    for value in tasks:
-        with suppress(EAEError):
-            annotation = (task := validate(Task, value)).choose_annotation(reports=False)
-            if annotation and annotation.result:
-                keys[_find_text_key(task.data, annotation.result)] += 1
-    return next((key for key, _ in keys.most_common() if key is not None), TEXT)
+def _is_trigger(balance: Counter[str], span: Result) -> bool:
+    """Tell triggers by our config's names, or else by labels that more arrows leave than reach."""
+    if span.from_name.lower() in (TRIGGER, ARGUMENT):
+        return span.from_name.lower() == TRIGGER
+    labels = set(span.value.labels) - {ARGUMENT_LABEL}
+    return any(balance[label] > 0 or not balance for label in labels)
 
 
 def _list_spans(results: Sequence[Result]) -> dict[Any, Result]:

@@ -41,6 +41,8 @@ class Dialect(NamedTuple):
 
 def find_dialect(lines: Iterable[str], columns: Columns) -> Dialect:
     """Choose the separator by which the first lines are a regular table that has the texts."""
+    # The limit is the whole program's, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES // 4))
     sample = [line[:SAMPLE_LINE_LENGTH] for line in islice(lines, SAMPLE_ROWS)]
     dialects = [_try_separator(sample, separator, columns) for separator in SEPARATORS]
     best = max(dialects, key=lambda dialect: dialect.layout.regularity)
@@ -108,7 +110,6 @@ class _Lines:
 
 
 def _try_separator(sample: Sequence[str], separator: str, columns: Columns) -> Dialect:
-    _raise_field_limit()
     reader = csv.reader(sample, delimiter=separator, skipinitialspace=True)
     rows, starts = [], [0]
     for row in reader:
@@ -121,11 +122,6 @@ def _try_separator(sample: Sequence[str], separator: str, columns: Columns) -> D
     return Dialect(
         separator, is_spaced and any(names[1:]), above, rows[layout.header] if rows else [], layout
     )
-
-
-def _raise_field_limit() -> None:
-    # The limit is the whole program's, so it is only ever raised.
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_RECORD_BYTES // 4))
 
 
 def _read_row(lines: _Lines, dialect: Dialect, width: int, place: str) -> list[str] | None:
